@@ -1,0 +1,207 @@
+// Package pool keeps the best of what a solver finds, and tells it when to stop.
+package pool
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/qubo"
+)
+
+// maxEnergies bounds the memory that a long search spends on Result.Energies.
+const maxEnergies = 100_000
+
+var errSatisfied = errors.New("the target is reached")
+
+// Pool ranks samples by feasibility and then by exact cost, whatever the solver believes of them.
+// It is safe for concurrent use. Of equals the earlier wins, so offers in a fixed order give a fixed result.
+type Pool struct {
+	problem *qubo.Problem
+	options backends.Options
+	started time.Time
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+
+	mutex      sync.Mutex
+	solutions  []solution // best first
+	infeasible *backends.Sample
+	result     backends.Result
+}
+
+type solution struct {
+	bits []bool
+	cost number.Number
+}
+
+// New returns a pool, and a context that also ends when Options.Time is up or the pool is satisfied.
+// Call Finish when the solver is done.
+func New(ctx context.Context, problem *qubo.Problem, options backends.Options) (*Pool, context.Context) {
+	p := &Pool{problem: problem, options: options, started: time.Now()}
+	p.options.Top = max(options.Top, 1)
+	p.ctx, p.stop = context.WithCancelCause(ctx)
+	if options.Time > 0 {
+		timer := time.AfterFunc(options.Time, func() { p.stop(context.DeadlineExceeded) })
+		context.AfterFunc(p.ctx, func() { timer.Stop() })
+	}
+	return p, p.ctx
+}
+
+// Offer considers an assignment, which it does not keep. It costs a full evaluation of the problem.
+func (p *Pool) Offer(a factored.Assignment) { p.OfferBits(p.encode(a)) }
+
+// OfferBits considers a string of bits, which it does not keep. It costs a full evaluation of the problem.
+func (p *Pool) OfferBits(bits []bool) {
+	if bare := p.problem.Bare(); bare != nil {
+		cost, _ := number.FromFloat(max(-math.MaxFloat64, min(bare.Energy(bits), math.MaxFloat64)))
+		p.keepSolution(solution{slices.Clone(bits), cost})
+		return
+	}
+	terms := factored.Of(p.problem)
+	if a := terms.Decode(bits); terms.Feasible(a) {
+		// Encoding afresh gives equal values equal bits, and puts the slack right.
+		p.keepSolution(solution{terms.Encode(a), terms.Cost(a)})
+	} else {
+		p.keepInfeasible(backends.Sample{Bits: slices.Clone(bits), Energy: p.problem.Energy(bits)})
+	}
+}
+
+// Record counts a finished read and keeps it if the options ask for that. It does not offer it.
+// The bits function is called only if the read is kept.
+func (p *Pool) Record(energy float64, bits func() []bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.result.Reads++
+	if len(p.result.Energies) < maxEnergies {
+		p.result.Energies = append(p.result.Energies, energy)
+	}
+	if p.options.KeepReads {
+		p.result.Samples = append(p.result.Samples, backends.Sample{Bits: bits(), Energy: energy})
+	}
+}
+
+// Cutoff returns the cost that a solution must be below to be kept, once the pool is full.
+func (p *Pool) Cutoff() (cost number.Number, full bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.solutions) < p.options.Top {
+		return number.Zero, false
+	}
+	return p.solutions[len(p.solutions)-1].cost, true
+}
+
+// Objective turns a cost into the model's own sense.
+func (p *Pool) Objective(cost float64) float64 {
+	if p.problem.Bare() == nil && factored.Of(p.problem).Maximize {
+		return 0 - cost
+	}
+	return cost
+}
+
+func (p *Pool) encode(a factored.Assignment) []bool {
+	if p.problem.Bare() == nil {
+		return factored.Of(p.problem).Encode(a)
+	}
+	bits := make([]bool, len(a))
+	for i, position := range a {
+		bits[i] = position == 1
+	}
+	return bits
+}
+
+func (p *Pool) hasObjective() bool {
+	return p.problem.Bare() != nil || len(factored.Of(p.problem).Costs) > 0
+}
+
+func (p *Pool) keepSolution(s solution) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	rank, _ := slices.BinarySearchFunc(p.solutions, s, func(a, b solution) int { return a.cost.Cmp(b.cost) })
+	for ; rank < len(p.solutions) && p.solutions[rank].cost.Equal(s.cost); rank++ {
+		if slices.Equal(p.solutions[rank].bits, s.bits) {
+			return
+		}
+	}
+	p.solutions = slices.Insert(p.solutions, rank, s)
+	p.solutions = p.solutions[:min(len(p.solutions), p.options.Top)]
+	if cost := s.cost.Float(); rank == 0 {
+		p.improved(backends.Improvement{Energy: cost, Feasible: true, Objective: p.Objective(cost)})
+	}
+	if p.satisfied() {
+		p.stop(errSatisfied)
+	}
+}
+
+func (p *Pool) satisfied() bool {
+	if p.options.Target != nil && p.hasObjective() {
+		return p.solutions[0].cost.Float() <= p.Objective(*p.options.Target)
+	}
+	exactWork := p.options.Reads > 0 || p.options.All
+	return !p.hasObjective() && !exactWork && len(p.solutions) == p.options.Top
+}
+
+func (p *Pool) keepInfeasible(sample backends.Sample) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.infeasible != nil && p.infeasible.Energy <= sample.Energy {
+		return
+	}
+	p.infeasible = &sample
+	if len(p.solutions) == 0 {
+		p.improved(backends.Improvement{Energy: sample.Energy})
+	}
+}
+
+func (p *Pool) improved(step backends.Improvement) {
+	step.Elapsed = time.Since(p.started)
+	p.result.History = append(p.result.History, step)
+	if p.options.Progress != nil {
+		p.options.Progress(step)
+	}
+}
+
+// Finish ends the pool's context and returns the result. The solver adds what only it knows: a proof, its counts.
+func (p *Pool) Finish(solver string) *backends.Result {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	result := p.result
+	result.Solver, result.Stop, result.Elapsed = solver, p.stopReason(), time.Since(p.started)
+	p.stop(nil)
+	for _, s := range p.solutions {
+		result.Best = append(result.Best, backends.Sample{Bits: s.bits, Energy: s.cost.Float()})
+	}
+	switch {
+	case len(p.solutions) == 0:
+		result.Status = backends.Unknown
+		if p.infeasible != nil {
+			result.Best = []backends.Sample{*p.infeasible}
+		}
+		return &result
+	case p.hasObjective():
+		result.Status = backends.Feasible
+	default:
+		result.Status = backends.Optimal
+	}
+	if best := result.Best[0].Energy; p.infeasible != nil && p.infeasible.Energy < best-1e-9*math.Abs(best) {
+		result.Undercut = p.infeasible
+	}
+	return &result
+}
+
+func (p *Pool) stopReason() backends.Stop {
+	switch cause := context.Cause(p.ctx); {
+	case cause == nil:
+		return backends.Finished
+	case errors.Is(cause, errSatisfied):
+		return backends.TargetReached
+	case errors.Is(cause, context.DeadlineExceeded):
+		return backends.TimeUp
+	}
+	return backends.Interrupted
+}

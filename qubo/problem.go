@@ -1,0 +1,77 @@
+package qubo
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+type inside = factored.Handle
+
+// Problem is what solvers take: a model's variables, objective and constraints in factored form,
+// or a bare QUBO. It comes from the compiler or from QUBO.Problem, and is safe for concurrent use.
+type Problem struct {
+	inside
+	bare *QUBO
+}
+
+// Problem returns q as a problem without constraints, with one variable for each bit.
+func (q *QUBO) Problem() *Problem {
+	p := &Problem{bare: q}
+	factored.Attach(p, sync.OnceValue(q.factor))
+	return p
+}
+
+// Bare returns the QUBO that p was made from, or nil if p comes from a model.
+func (p *Problem) Bare() *QUBO { return p.bare }
+
+// Bits returns the number of bits, slack and auxiliary ones included.
+func (p *Problem) Bits() int {
+	if p.bare != nil {
+		return p.bare.Bits()
+	}
+	return factored.Of(p).Energy.Bits
+}
+
+// Energy returns what the expanded QUBO gives for one entry per bit, without expanding it.
+func (p *Problem) Energy(bits []bool) float64 {
+	if p.bare != nil {
+		return p.bare.Energy(bits)
+	}
+	return factored.Of(p).Energy.Value(bits)
+}
+
+// Expand multiplies the problem out.
+func (p *Problem) Expand() (*QUBO, error) {
+	if p.bare != nil {
+		return p.bare, nil
+	}
+	return nil, errors.New("expanding a model is not supported yet")
+}
+
+// factor states q on binary variables, for the solvers that search on values. The result has no
+// Energy: its bits are its variables.
+func (q *QUBO) factor() *factored.Problem {
+	exact := func(f float64) number.Number {
+		n, _ := number.FromFloat(f) // a QUBO's coefficients are finite
+		return n
+	}
+	array := &factored.Array{Name: "x", Axes: []factored.Axis{{Len: q.Bits()}}, Domain: factored.Bits}
+	cost := &factored.Expr{Constant: exact(q.offset)}
+	p := &factored.Problem{Arrays: []*factored.Array{array}, Costs: []factored.Cost{{Expr: cost}}}
+	for i, linear := range q.linear {
+		p.Variables = append(p.Variables, factored.Variable{Array: array, Domain: factored.Bits})
+		bit := factored.Is(factored.Var(i), 1)
+		if linear != 0 {
+			cost.Terms.Add(exact(linear), bit)
+		}
+		columns, coefs := q.Row(i)
+		for k, j := range columns {
+			cost.Terms.Add(exact(coefs[k]), bit, factored.Is(factored.Var(j), 1))
+		}
+	}
+	p.LayOutBits()
+	return p
+}
