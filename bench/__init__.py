@@ -1,0 +1,1 @@
+"""Benchmarks of quboc beside its peers. See README.md."""

@@ -1,0 +1,137 @@
+"""Spin updates a second beside dwave-samplers, at equal sweeps and temperatures."""
+
+import json
+import math
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import count
+from statistics import fmean, geometric_mean, median, variance
+
+from bench import instances
+from bench.harness import Harness
+from bench.instances import Bare
+from bench.peers import samplers
+from bench.process import Failure, typical
+from bench.table import rounded
+
+SWEEPS = 1000
+# Reads come in multiples of this, so that no lane and neither of two threads stands idle.
+READS_STEP = 128
+GRAPHS = ["G1", "G11", "G22", "G55"]
+GRAPH_TARGETS = {"avx512": 30, "avx2": 10}
+WIDE_FIELD_TARGET = 10
+TWO_THREAD_TARGET = 1.8
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What dwave-samplers did."""
+
+    rate: float
+    values: list[float]
+    beta_range: tuple[float, float]
+
+
+def run(harness: Harness) -> None:
+    names = list(filter(harness.wants, [*GRAPHS, "bqp1000_1", "dense-500"]))
+    if not names:
+        return
+    kernels = vector_kernels(harness) or ["go"]
+    table = harness.table(
+        "Millions of spin updates a second, on one thread",
+        *("instance", "dwave-samplers", *(column for kernel in kernels for column in (kernel, "ratio"))),
+        *("two threads", "mean value: dwave-samplers", "quboc"),
+    )
+    graph_ratios = defaultdict(list)
+    for name in names:
+        is_dense = name == "dense-500"
+        instance = instances.dense_qubo(harness.scratch, 500) if is_dense else instances.bare(harness, name)
+        with table.row(instance.name) as cells:
+            for kernel, ratio in compare(harness, instance, kernels, cells).items():
+                if name in GRAPHS:
+                    graph_ratios[kernel].append(ratio)
+    if len(graph_ratios[kernels[0]]) == len(GRAPHS):
+        with table.row("geometric mean of the graphs") as cells:
+            cells.append("")
+            for kernel, ratios in graph_ratios.items():
+                cells += ["", harness.score.at_least(geometric_mean(ratios), GRAPH_TARGETS.get(kernel))]
+
+
+def vector_kernels(harness: Harness) -> list[str]:
+    """The kernels of this CPU, fastest first."""
+    try:
+        fastest = harness.solve("queens.qubo", "--solver", "sa").report["kernel"]
+    except Failure:
+        return []
+    kernels = list(GRAPH_TARGETS)
+    return kernels[kernels.index(fastest) :] if fastest in kernels else []
+
+
+def compare(harness: Harness, instance: Bare, kernels: list[str], cells: list[str]) -> dict[str, float]:
+    """Fills an instance's row, and returns each kernel's ratio to the peer."""
+    absent = harness.absent("dwave-samplers")
+    peer = None if absent else run_peer(harness, instance)
+    cells.append(rounded(peer.rate / 1e6) if peer else str(absent))
+
+    anneal = [*instance.arguments, "--solver", "sa", "--sweeps", SWEEPS, "--seed", 1]
+    if peer:
+        anneal += ["--beta-range", "{},{}".format(*peer.beta_range)]
+    trial = harness.solve(*anneal, "--reads", READS_STEP, "--threads", 1).report["seconds"]
+    reads = READS_STEP * math.ceil(harness.seconds / 10 / trial)
+    anneal += ["--reads", reads]
+
+    def rate(kernel: str, threads: int) -> float:
+        runs = harness.repeat(lambda: harness.solve(*anneal, "--kernel", kernel, "--threads", threads))
+        return float(instance.size * SWEEPS * reads / typical(runs).seconds)
+
+    rates = {kernel: rate(kernel, 1) for kernel in kernels}
+    ratios = {kernel: rates[kernel] / peer.rate for kernel in kernels} if peer else {}
+    for kernel in kernels:
+        target = WIDE_FIELD_TARGET if instance.format == "mqlib" and kernel == "avx512" else None
+        cells += [
+            rounded(rates[kernel] / 1e6),
+            harness.score.at_least(ratios[kernel], target) if peer else "",
+        ]
+    cells.append(harness.score.at_least(rate(kernels[0], 2) / rates[kernels[0]], TWO_THREAD_TARGET))
+
+    ours = sampled_values(harness, anneal)
+    if peer is None:
+        cells += ["", f"{fmean(ours):.1f}"]
+        return ratios
+    noise = 2 * math.sqrt(variance(ours) / len(ours) + variance(peer.values) / len(peer.values))
+    no_worse = fmean(ours) >= fmean(peer.values) - noise
+    cells.append(f"{fmean(peer.values):.1f}")
+    cells.append(harness.score.judge(f"{fmean(ours):.1f}", f"no worse, ± {noise:.1f}", no_worse))
+    return ratios
+
+
+def sampled_values(harness: Harness, anneal: list[object]) -> list[float]:
+    """The objective of every read."""
+    path = harness.scratch / "samples.json"
+    harness.solve(*anneal, "--samples", path)
+    vectors = json.loads(path.read_text())["vectors"]
+    rows = zip(vectors["energy"]["data"], vectors["num_occurrences"]["data"], strict=True)
+    return [-energy for energy, occurrences in rows for _ in range(occurrences)]
+
+
+def run_peer(harness: Harness, instance: Bare) -> Reference:
+    from dwave.samplers.sa.sampler import SimulatedAnnealingSampler, default_beta_range
+
+    spins = samplers.load(instance.path, instance.format).change_vartype("SPIN")
+    hot, cold = map(float, default_beta_range(spins))
+    seeds = count(1)
+    values: list[float] = []
+
+    def seconds_a_read(reads: int) -> float:
+        start = time.perf_counter()
+        samples = SimulatedAnnealingSampler().sample(
+            spins, num_reads=reads, num_sweeps=SWEEPS, beta_range=(hot, cold), seed=next(seeds)
+        )
+        seconds = time.perf_counter() - start
+        values.extend(-float(energy) for energy in samples.record.energy)
+        return seconds / reads
+
+    reads = math.ceil(harness.seconds / 10 / seconds_a_read(2))
+    seconds = median(harness.repeat(lambda: seconds_a_read(reads)))
+    return Reference(instance.size * SWEEPS / seconds, values, (hot, cold))
