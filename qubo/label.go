@@ -14,3 +14,21 @@ type Label struct {
 func IndexLabel(i int) Label { return Label{Text: strconv.Itoa(i), Literal: true} }
 
 func (l Label) String() string { return l.Text }
+
+// IndexLabels returns the integer labels 0 to n-1.
+func IndexLabels(n int) []Label {
+	labels := make([]Label, n)
+	for i := range labels {
+		labels[i] = IndexLabel(i)
+	}
+	return labels
+}
+
+// Labels returns the names of all bits, in order, in a new slice.
+func (q *QUBO) Labels() []Label {
+	labels := make([]Label, q.Bits())
+	for i := range labels {
+		labels[i] = q.Label(i)
+	}
+	return labels
+}

@@ -1,0 +1,76 @@
+// Package formats writes and reads QUBOs and samples in the files of other tools: dimod, numpy,
+// scipy, qbsolv, MQLib and LP solvers. docs/formats.md describes each format.
+package formats
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Format is a kind of file that holds a QUBO. Its value is its name on the command line.
+type Format string
+
+// The formats. LP is only written; MaxCut and MQLib are only read.
+const (
+	BQM          Format = "bqm"      // dimod's JSON
+	Ising        Format = "ising"    // dimod's JSON, with spins
+	Matrix       Format = "matrix"   // a dense square matrix as text
+	BQMFile      Format = "bqm-file" // dimod's binary file
+	MatrixMarket Format = "mtx"      // a sparse matrix for scipy.io.mmread
+	COO          Format = "coo"      // dimod's lines of `i j bias`
+	QBSolv       Format = "qbsolv"   // qbsolv's .qubo file
+	LP           Format = "lp"       // the LP file of dimod, CPLEX and Gurobi
+	MaxCut       Format = "maxcut"   // a weighted graph whose cut is maximised, as in Gset
+	MQLib        Format = "mqlib"    // MQLib's and OR-Library's symmetric matrix, maximised
+)
+
+// Writable returns the formats that Write takes.
+func Writable() []Format {
+	return []Format{BQM, Ising, Matrix, BQMFile, MatrixMarket, COO, QBSolv, LP}
+}
+
+// Readable returns the formats that Read takes.
+func Readable() []Format {
+	return []Format{BQM, Ising, Matrix, BQMFile, MatrixMarket, COO, QBSolv, MaxCut, MQLib}
+}
+
+// Parse returns the format of a name, in any case.
+func Parse(name string) (Format, error) {
+	all := append(Writable(), MaxCut, MQLib)
+	if format := Format(strings.ToLower(name)); slices.Contains(all, format) {
+		return format, nil
+	}
+	return "", fmt.Errorf("there is no format %q: choose %s", name, alternatives(all))
+}
+
+// ForPath returns the format to write to a file, by its extension. An unknown one gives BQM.
+func ForPath(path string) Format {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".bqm":
+		return BQMFile
+	case ".txt":
+		return Matrix
+	case ".mtx":
+		return MatrixMarket
+	case ".coo":
+		return COO
+	case ".lp":
+		return LP
+	}
+	return BQM
+}
+
+// HasOffset reports whether the format has a place for the offset. Where it has none, Write keeps
+// the offset in a comment: Read finds it there, but other tools' energies lack it.
+func (f Format) HasOffset() bool { return f == BQM || f == Ising || f == BQMFile || f == LP }
+
+func alternatives(formats []Format) string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = string(format)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
