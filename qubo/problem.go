@@ -35,6 +35,14 @@ func (p *Problem) Bits() int {
 	return factored.Of(p).Energy.Bits
 }
 
+// Label returns the name of bit i, as the expanded QUBO has it.
+func (p *Problem) Label(i int) Label {
+	if p.bare != nil {
+		return p.bare.Label(i)
+	}
+	return Label{Text: factored.Of(p).Energy.Label(i)}
+}
+
 // Energy returns what the expanded QUBO gives for one entry per bit, without expanding it.
 func (p *Problem) Energy(bits []bool) float64 {
 	if p.bare != nil {

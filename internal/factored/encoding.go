@@ -3,6 +3,8 @@ package factored
 import (
 	"math/bits"
 	"slices"
+	"sort"
+	"strconv"
 )
 
 // Encoding says how the position of a variable's value in its domain is written in bits.
@@ -90,6 +92,17 @@ func (p *Problem) LayOutBits() int {
 		count += p.Variables[i].Width()
 	}
 	return count
+}
+
+// BitLabel returns the name of a declared bit: that of its variable, to which an int adds the bit's position.
+func (p *Problem) BitLabel(bit int) string {
+	v := sort.Search(len(p.Variables), func(i int) bool { return int(p.Variables[i].FirstBit) > bit }) - 1
+	variable := p.Variables[v]
+	label := variable.Array.Label(Var(v))
+	if variable.Array.Encoding == SingleBit {
+		return label
+	}
+	return label + "[" + strconv.Itoa(bit-int(variable.FirstBit)) + "]"
 }
 
 // Decode reads the variables from bits. Slack and auxiliary bits play no part.
