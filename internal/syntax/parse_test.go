@@ -1,0 +1,153 @@
+package syntax_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/quboc/quboc/internal/syntax"
+	"github.com/quboc/quboc/internal/syntax/syntaxtest"
+)
+
+func parse(text string) (*syntax.File, syntax.Diagnostics) {
+	return syntax.Parse(syntax.NewSource("m.qubo", text), 0)
+}
+
+func mustParseExpr(t *testing.T, text string) syntax.Expr {
+	t.Helper()
+	expr, errs := syntax.ParseExpr(syntax.NewSource("", text), 0)
+	if errs != nil {
+		t.Fatal(errs)
+	}
+	return expr
+}
+
+func TestStatements(t *testing.T) {
+	for text, want := range map[string]string{
+		"# nothing":                      "",
+		"param n param d[n, 2] = 3":      "(Param n [] _) (Param d [n 2] 3)",
+		"let a = 1 let f() = 2":          "(Let a false [] 1) (Let f true [] 2)",
+		"let f(x, y,) = x":               "(Let f true [x y] x)",
+		"binary a, q[N, N] spin s":       "(Vars binary [(VarDecl a []) (VarDecl q [N N])] _ _) (Vars spin [(VarDecl s [])] _ _)",
+		"int v in 1..9\nencoding\nlog":   "(Vars int [(VarDecl v [])] (Binary 1 [.. 9]) log)",
+		"int encoding in encoding":       "(Vars int [(VarDecl encoding [])] encoding _)",
+		"fix x[i] = 0 for i in s if i":   "(Fix (Index x [(Subscript i _ _)]) 0 [(For (Pattern i []) s) (If i)])",
+		"minimize x maximize y":          "(Objective false x) (Objective true y)",
+		"constraint c\nweight\nw: x":     "(Rule constraint c w x [])",
+		"prefer weight weight weight: x": "(Rule prefer weight weight x [])",
+		"penalty p: x for u, (v,), in s": "(Rule penalty p _ x [(For (Pattern _ [(Pattern u []) (Pattern _ [(Pattern v [])])]) s)])",
+		"assert a: x if c else y":        "(Rule assert a _ (Conditional x c y) [])",
+		"show inte\u0301re\u0302t = 数_1": "(Show intérêt 数_1)",
+	} {
+		file, errs := parse(text)
+		if got := syntaxtest.Dump(file.Stmts); errs != nil || got != "["+want+"]" {
+			t.Errorf("%s\n got %s\nwant [%s]\n%v", text, got, want, errs)
+		}
+	}
+}
+
+func TestExpressions(t *testing.T) {
+	for text, want := range map[string]string{
+		"a - b + c":                "(Binary a [- b + c])",
+		"(a - b) + c":              "(Binary (Binary a [- b]) [+ c])",
+		"1 <= x < 5 not in s":      "(Compare 1 [<= x < 5 not in s])",
+		"1.5e-3..2E4":              "(Binary 1.5e-3 [.. 2E4])",
+		`['a"', "\t\\\"", true]`:   `(List ["a\"" "\t\\\"" (Bool true)])`,
+		"[1, -2, 3 + x, -4, 5,]":   "(List [1 (Unary - 2) (Binary 3 [+ x]) (Unary - 4) 5])",
+		"[(), (1), (1,), [], f()]": "(List [(List []) 1 (List [1]) (List []) (Call f [])])",
+		"q[:, 1:, :2, 3:4][5]":     "(Index (Index q [(Subscript _ _ _) (Subscript _ 1 _) (Subscript _ _ 2) (Subscript _ 3 4)]) [(Subscript 5 _ _)])",
+		"f(1 for (i) in a or b)":   "(Call f [(Comprehension 1 [(For (Pattern i []) (Binary a [or b]))])])",
+		"[x for x in s if a if b]": "(Comprehension x [(For (Pattern x []) s) (If a) (If b)])",
+	} {
+		if got := syntaxtest.Dump(mustParseExpr(t, text)); got != want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestPrecedenceAndOtherSpellings(t *testing.T) {
+	for text, same := range map[string]string{
+		"a if b else c if d else e":                   "a if b else (c if d else e)",
+		"a or b and not c == d ++ e..f + g * -h^i[j]": "a or (b and (not (c == (d ++ (e..(f + (g * (-(h^(i[j]))))))))))",
+		"-a^b * c + d..e ++ f < g and h or i":         "(((((((-(a^b)) * c) + d)..e) ++ f) < g) and h) or i",
+		"a^b^c":                                       "a^(b^c)",
+		"a^-b^c * d":                                  "(a^(-(b^c))) * d",
+		"not not a in b and c":                        "(not (not (a in b))) and c",
+		"a<-1":                                        "a < (-1)",
+		"a**2\u00a0≤ −b × c ≠\u200b d ≥ e":            "a^2 <= -b * c != d >= e",
+	} {
+		if got, want := syntaxtest.Dump(mustParseExpr(t, text)), syntaxtest.Dump(mustParseExpr(t, same)); got != want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestWalkMeetsEveryNodeWithItsSpan(t *testing.T) {
+	file, errs := parse("prefer c weight −w: (a + é) * f(x[:n] for i in [1, -2]) if p else q for k in s if k ≤ 2 # end")
+	if errs != nil {
+		t.Fatal(errs)
+	}
+	var got []string
+	syntax.Walk(file.Stmts[0], func(node syntax.Node) bool {
+		got = append(got, file.Source.TextOf(node))
+		return true
+	})
+	want := []string{
+		strings.TrimSuffix(file.Source.Text, " # end"), "−w", "w",
+		"(a + é) * f(x[:n] for i in [1, -2]) if p else q", "(a + é) * f(x[:n] for i in [1, -2])", "a + é", "a", "é",
+		"f(x[:n] for i in [1, -2])", "x[:n] for i in [1, -2]", "x[:n]", "x", "n", "for i in [1, -2]", "[1, -2]", "1", "-2", "2",
+		"p", "q", "for k in s", "s", "if k ≤ 2", "k ≤ 2", "k", "2",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestLongRunsAreWideNodes(t *testing.T) {
+	const n = 20_000
+	for _, op := range []string{" + -", " and not ", " ++ ", "^2 * "} {
+		if sum := mustParseExpr(t, strings.Repeat("x"+op, n)+"x").(*syntax.Binary); len(sum.Steps) != n {
+			t.Errorf("%q: %d steps, want %d", op, len(sum.Steps), n)
+		}
+	}
+	if list := mustParseExpr(t, "["+strings.Repeat("-1.5, ", 100_000)+"]").(*syntax.List); len(list.Items) != 100_000 {
+		t.Errorf("%d items", len(list.Items))
+	}
+}
+
+// Backtracking would show as allocations that grow faster than the depth, whether or not the parse succeeds.
+func TestWorkIsLinearInDepth(t *testing.T) {
+	for _, shape := range [][2]string{{"(", ")"}, {"[", " for i in s]"}, {"f(1, ", ")"}, {"x[", ":]"}, {"[i for i in ", "]"}} {
+		for _, core := range []string{"x", "x y"} {
+			work := func(depth int) float64 {
+				text := "minimize " + strings.Repeat(shape[0], depth) + core + strings.Repeat(shape[1], depth)
+				return testing.AllocsPerRun(1, func() { _, _ = parse(text) })
+			}
+			if shallow, deep := work(20), work(200); deep > 11*shallow {
+				t.Errorf("%q around %q: %v allocations at depth 20, %v at 200", shape, core, shallow, deep)
+			}
+		}
+	}
+}
+
+func TestIsName(t *testing.T) {
+	for text, want := range map[string]bool{"x": true, "größe_2": true, "weight": true, "": false, "_x": false, "2x": false, "a b": false, "for": false} {
+		if syntax.IsName(text) != want {
+			t.Errorf("IsName(%q) is not %v", text, want)
+		}
+	}
+}
+
+func BenchmarkParse(b *testing.B) {
+	for _, shape := range [][3]string{{"numbers", "12.5, ", "1"}, {"pairs", "(1, 2), ", "1"}, {"terms", "3 * x[7] + ", "1"}} {
+		text := fmt.Sprintf("let a = [%s%s]", strings.Repeat(shape[1], 100_000), shape[2])
+		b.Run(shape[0], func(b *testing.B) {
+			for b.Loop() {
+				if _, errs := parse(text); errs != nil {
+					b.Fatal(errs)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,89 @@
+package syntax
+
+// Precedence returns how tightly the operator binds: the higher, the tighter.
+func (op Op) Precedence() int { return precedences[op] }
+
+var precedences = [...]int{
+	Or: 1, And: 2, Not: 3,
+	Eq: 4, Ne: 4, Lt: 4, Le: 4, Gt: 4, Ge: 4, In: 4, NotIn: 4,
+	Concat: 5, Range: 6, Add: 7, Sub: 7, Mul: 8, Div: 8, FloorDiv: 8, Mod: 8,
+	Neg: 9, Plus: 9, Pow: 10,
+}
+
+var prefixOps = map[string]Op{"not": Not, "-": Neg, "+": Plus}
+
+// A climber groups a flat run of operands and operators by precedence climbing
+// (Richards and Whitby-Strevens, "BCPL: the language and its compiler", 1979).
+type climber struct {
+	*parser
+	operands []*operandMatch // those not yet read
+	next     int             // the index of the next token
+}
+
+func (p *parser) operation(m *operationMatch) Expr {
+	c := climber{p, m.Operands, m.Operands[0].Tokens[0].Pos.Offset}
+	return c.climb(Or.Precedence())
+}
+
+// climb reads an expression whose operators bind at least this tightly.
+func (c *climber) climb(loosest int) Expr {
+	start := c.tokens[c.next].Start
+	x := c.operand(loosest)
+	for c.nextPrecedence() >= loosest {
+		precedence := c.nextPrecedence()
+		var steps []Step
+		for c.nextPrecedence() == precedence {
+			steps = append(steps, c.step())
+		}
+		if steps[0].Op == Range && len(steps) > 1 {
+			c.fail(steps[1].OpSpan, "a range has only two ends", "for a step, write range(start, end, step)")
+		}
+		if precedence == Eq.Precedence() {
+			x = &Compare{c.spanFrom(start), x, steps}
+		} else {
+			x = &Binary{c.spanFrom(start), x, steps}
+		}
+	}
+	return x
+}
+
+// nextPrecedence returns that of the operator after an operand, or 0 at the end of the run.
+func (c *climber) nextPrecedence() int {
+	if len(c.operands) == 0 {
+		return 0
+	}
+	op, _ := c.tokens[c.next].Infix()
+	return op.Precedence()
+}
+
+func (c *climber) step() Step {
+	token := c.tokens[c.next]
+	op, _ := token.Infix()
+	c.next++
+	if op == NotIn {
+		c.next++
+	}
+	opSpan := c.spanFrom(token.Start)
+	if op == Pow { // It groups to the right, and its exponent may have a sign.
+		return Step{op, opSpan, c.climb(Neg.Precedence())}
+	}
+	return Step{op, opSpan, c.climb(op.Precedence() + 1)}
+}
+
+func (c *climber) operand(loosest int) Expr {
+	token := c.tokens[c.next]
+	if op, ok := prefixOps[token.Text]; ok {
+		if op.Precedence() < loosest {
+			c.fail(token, `"not" cannot follow `+quote(c.tokens[c.next-1].Text), "put it in brackets: (not x)")
+		}
+		c.next++
+		x := c.climb(op.Precedence())
+		return &Unary{c.spanFrom(token.Start), op, x}
+	}
+	m := c.operands[0]
+	c.operands, c.next = c.operands[1:], m.Tokens[len(m.Tokens)-1].Pos.Offset+1
+	return c.indexed(c.primary(m.Primary), token.Start, m.Indexes)
+}
+
+// spanFrom returns the span from start to the end of the last token read.
+func (c *climber) spanFrom(start Pos) Span { return Span{start, c.tokens[c.next-1].End} }
