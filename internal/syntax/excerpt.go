@@ -32,7 +32,7 @@ func excerpt(line string, column, length int) []string {
 	if column < 1 {
 		return []string{before + after}
 	}
-	caret := strings.Repeat(" ", displayWidth(before)) + "^" + strings.Repeat("~", max(displayWidth(fault)-1, 0))
+	caret := strings.Repeat(" ", DisplayWidth(before)) + "^" + strings.Repeat("~", max(DisplayWidth(fault)-1, 0))
 	return []string{before + after, caret}
 }
 
@@ -52,8 +52,8 @@ func printable(chars []rune) string {
 	return b.String()
 }
 
-// displayWidth returns how many cells of a terminal the text fills.
-func displayWidth(text string) int {
+// DisplayWidth returns how many cells of a terminal the text fills.
+func DisplayWidth(text string) int {
 	cells := 0
 	for _, c := range text {
 		cells += cellsOf(c)
