@@ -1,19 +1,20 @@
 // Package data reads the files that give a model its parameters.
+//
+// Read tells the format and finds the file's structure. What a table means also depends on the parameter
+// that takes it (is the first column data, or the names of the rows?), so values are built when they are
+// asked for, given a Want. Nothing is guessed in silence: a file reads as its clean twin would, or the
+// error says where it is ambiguous. Checking shapes and aligning named lists is left to the caller.
 package data
 
-import "errors"
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
 
-// The limits that apply where Limits has a 0.
-const (
-	DefaultMaxCells   = 250_000_000
-	DefaultMaxNesting = 1000
+	"github.com/quboc/quboc/internal/spell"
+	"github.com/quboc/quboc/internal/textfile"
 )
-
-// Limits bound what a file may make us hold. A field that is 0 has its default.
-type Limits struct {
-	Cells   int // numbers, strings and lists in one file
-	Nesting int // depth of JSON lists and objects
-}
 
 // Want is what the model's declaration says of a parameter's shape.
 type Want struct {
@@ -22,26 +23,94 @@ type Want struct {
 	Columns    []string // the second, likewise
 }
 
-// File is a data file that has been read.
-type File struct{}
+// File is a data file that has been read. It is not safe for concurrent use.
+type File struct {
+	name     string
+	contents contents
+}
+
+// contents is a file of one format.
+type contents interface {
+	names() []string
+	lookup(name string, want Want) (Value, bool, error)
+	whole(want Want) (Value, error)
+}
 
 // Read reads a data file. The name serves in messages, and its extension where the content is not enough.
 func Read(name string, content []byte, limits Limits) (*File, error) {
-	return nil, errors.ErrUnsupported
+	parsed, err := parse(newInput(name, limits), content)
+	if err != nil {
+		return nil, err
+	}
+	return &File{name: name, contents: parsed}, nil
+}
+
+func parse(in *input, content []byte) (contents, error) {
+	switch {
+	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+		return readWorkbook(in, content)
+	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
+		return nil, in.errorf("this is an old .xls workbook or has a password; save it as a plain .xlsx or as CSV")
+	}
+	text, err := textfile.Decode(content)
+	if err != nil {
+		return nil, in.errorf("%w", err)
+	}
+	start := strings.TrimSpace(text)
+	extension := strings.ToLower(filepath.Ext(in.name))
+	namedAsTable := extension == ".csv" || extension == ".tsv"
+	switch {
+	case start == "":
+		return nil, in.errorf("the file is empty")
+	case extension == ".json" || !namedAsTable && (start[0] == '{' || start[0] == '['):
+		return readJSON(in, text)
+	case isDIMACS(text):
+		return readDIMACS(in, text)
+	case isTSPLIB(text):
+		return readTSPLIB(in, text)
+	case isPlain(text, namedAsTable):
+		return readPlain(in, text)
+	}
+	return readDelimited(in, text)
 }
 
 // Names returns the parameters that the file provides, as it spells them.
-func (f *File) Names() []string { return nil }
+func (f *File) Names() []string { return f.contents.names() }
 
 // Lookup returns what the file provides for a parameter, and whether it provides anything.
+// A table's headers match in any letter case and with spaces for "_"; other names match exactly.
 func (f *File) Lookup(param string, want Want) (Value, bool, error) {
-	return Value{}, false, errors.ErrUnsupported
+	return f.contents.lookup(param, want)
 }
 
 // Whole returns all of the file as one value.
-func (f *File) Whole(want Want) (Value, error) { return Value{}, errors.ErrUnsupported }
+func (f *File) Whole(want Want) (Value, error) { return f.contents.whole(want) }
 
 // Column returns one of the things that Names lists, and an error if there is no such thing.
 func (f *File) Column(header string, want Want) (Value, error) {
-	return Value{}, errors.ErrUnsupported
+	value, found, err := f.Lookup(header, want)
+	if found || err != nil {
+		return value, err
+	}
+	names := f.Names()
+	hint := "it has " + listed(names)
+	if nearest, ok := spell.Nearest(header, names); ok {
+		hint = fmt.Sprintf("did you mean %s?", quote(nearest))
+	} else if len(names) == 0 {
+		hint = "it has no header"
+	}
+	return Value{}, fmt.Errorf("%s has no column %s; %s", f.name, quote(header), hint)
+}
+
+// listed quotes the first few names for a message.
+func listed(names []string) string {
+	const most = 8
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "...")
+	}
+	return strings.Join(quoted, ", ")
 }

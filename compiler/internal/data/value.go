@@ -70,7 +70,7 @@ func (v Value) Describe() string {
 	}
 }
 
-// Origin is a place in a file. It is cheap to keep; String may read the file again, so it is for messages.
+// Origin is a place in a file. It is cheap to keep, and put into words only for a message.
 type Origin struct {
 	source  locator
 	list    int // which row, column or value of the source
@@ -111,4 +111,26 @@ func quote(text string) string {
 		text = clipped + "..."
 	}
 	return fmt.Sprintf("%q", text)
+}
+
+// listBuilder collects a list, in Numbers for as long as it can.
+type listBuilder struct{ list Value }
+
+func newList(origin Origin, capacity int) listBuilder {
+	return listBuilder{Value{Kind: List, Origin: origin, Numbers: make([]number.Number, 0, capacity)}}
+}
+
+func (b *listBuilder) add(element Value) {
+	if b.list.Items == nil {
+		if element.Kind == Number {
+			b.list.Numbers = append(b.list.Numbers, element.Number)
+			return
+		}
+		items := make([]Value, len(b.list.Numbers), cap(b.list.Numbers)+1)
+		for i := range items {
+			items[i] = b.list.At(i)
+		}
+		b.list.Items, b.list.Numbers = items, nil
+	}
+	b.list.Items = append(b.list.Items, element)
 }

@@ -1,0 +1,114 @@
+package data
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/internal/number"
+)
+
+// graph collects the edges of a DIMACS or Gset file, with the nodes counted from 0.
+type graph struct {
+	nodes   int
+	ends    []number.Number // two for each edge, the smaller first
+	weights []number.Number
+}
+
+type edge struct {
+	ends   [2]int
+	weight number.Number
+}
+
+// parseEdge reads "u v" or "u v weight".
+func (g *graph) parseEdge(in *input, line int, words []string) (edge, error) {
+	e := edge{weight: number.One}
+	if len(words) != 2 && len(words) != 3 {
+		return e, in.errorAt(line, "an edge is two nodes and perhaps a weight")
+	}
+	for i, word := range words[:2] {
+		node, err := in.count(line, word, "a node")
+		if err != nil {
+			return e, err
+		}
+		if node < 1 || node > g.nodes {
+			return e, in.errorAt(line, "there is no node %d; the header numbers them from 1 to %d", node, g.nodes)
+		}
+		e.ends[i] = node - 1
+	}
+	if e.ends[0] == e.ends[1] {
+		return e, in.errorAt(line, "this edge joins node %d to itself", e.ends[0]+1)
+	}
+	slices.Sort(e.ends[:])
+	if len(words) == 3 {
+		var err error
+		if e.weight, err = in.number(line, words[2]); err != nil {
+			return e, err
+		}
+	}
+	return e, in.spend(line, len(e.ends))
+}
+
+func (g *graph) add(e edge) {
+	g.ends = append(g.ends, number.Int(e.ends[0]), number.Int(e.ends[1]))
+	g.weights = append(g.weights, e.weight)
+}
+
+func (g *graph) instance(in *input, format string) *instance {
+	f := &instance{file: in.name, format: format}
+	f.addCount("n", g.nodes)
+	f.addRows("edges", slices.Collect(slices.Chunk(g.ends, 2)))
+	f.add("weights", func(origin Origin) (Value, error) {
+		return Value{Kind: List, Numbers: g.weights, Origin: origin}, nil
+	})
+	return f
+}
+
+// header is the two counts with which a graph or a formula starts. They are checked, but never size anything.
+type header struct {
+	line, size, entries int
+}
+
+func parseHeader(in *input, line int, words []string) (header, error) {
+	h := header{line: line}
+	if len(words) != 2 {
+		return h, in.errorAt(line, "the header must give two counts")
+	}
+	var err error
+	if h.size, err = in.count(line, words[0], "the header's first count"); err != nil {
+		return h, err
+	}
+	h.entries, err = in.count(line, words[1], "the header's second count")
+	return h, err
+}
+
+func (h header) mismatch(in *input, what string, found int) error {
+	return in.errorAt(h.line, "the header promises %d %s, but the file has %d", h.entries, what, found)
+}
+
+// readGset reads "nodes edges", then "u v weight" for each edge.
+func readGset(in *input, text string) (*instance, error) {
+	var h header
+	var g graph
+	for at, line := range contentLines(text) {
+		words := firstWords(line, 4)
+		if h.line == 0 {
+			var err error
+			if h, err = parseHeader(in, at, words); err != nil {
+				return nil, err
+			}
+			g.nodes = h.size
+			continue
+		}
+		if len(words) != 3 {
+			return nil, in.errorAt(at, "an edge of a Gset file is two nodes and a weight")
+		}
+		e, err := g.parseEdge(in, at, words)
+		if err != nil {
+			return nil, err
+		}
+		g.add(e)
+	}
+	if len(g.weights) != h.entries {
+		return nil, h.mismatch(in, "edges", len(g.weights))
+	}
+	return g.instance(in, "Gset"), nil
+}

@@ -1,0 +1,79 @@
+package data
+
+import (
+	"fmt"
+
+	"github.com/quboc/quboc/internal/number"
+)
+
+// instance is a file in a benchmark format, which provides parameters of fixed names.
+type instance struct {
+	file   string
+	format string
+	parts  []*part
+}
+
+// part is one parameter of an instance. It is built only if the model asks for it.
+type part struct {
+	file, name string
+	build      func(Origin) (Value, error)
+}
+
+func (p *part) locate(list, element int) string {
+	place := p.file + ", " + p.name
+	for _, index := range []int{list, element} {
+		if index != whole {
+			place += fmt.Sprintf("[%d]", index)
+		}
+	}
+	return place
+}
+
+func (f *instance) add(name string, build func(Origin) (Value, error)) {
+	f.parts = append(f.parts, &part{f.file, name, build})
+}
+
+func (f *instance) addCount(name string, n int) {
+	f.add(name, func(origin Origin) (Value, error) {
+		return Value{Kind: Number, Number: number.Int(n), Origin: origin}, nil
+	})
+}
+
+func (f *instance) addRows(name string, rows [][]number.Number) {
+	f.add(name, func(origin Origin) (Value, error) { return listOfRows(origin, rows), nil })
+}
+
+func (f *instance) names() []string {
+	names := make([]string, len(f.parts))
+	for i, p := range f.parts {
+		names[i] = p.name
+	}
+	return names
+}
+
+func (f *instance) lookup(name string, _ Want) (Value, bool, error) {
+	for _, p := range f.parts {
+		if p.name == name {
+			value, err := p.build(Origin{p, whole, whole})
+			return value, true, err
+		}
+	}
+	return Value{}, false, nil
+}
+
+func (f *instance) whole(Want) (Value, error) {
+	if len(f.parts) == 1 {
+		value, _, err := f.lookup(f.parts[0].name, Want{})
+		return value, err
+	}
+	return Value{}, fmt.Errorf("%s: this %s file holds %s; give it as -d FILE, or take one as -d NAME=FILE:%s",
+		f.file, f.format, listed(f.names()), f.parts[1].name)
+}
+
+func listOfRows(origin Origin, rows [][]number.Number) Value {
+	list := Value{Kind: List, Items: make([]Value, len(rows)), Origin: origin}
+	for i, row := range rows {
+		list.Items[i] = Value{Kind: List, Numbers: row, Origin: Origin{origin.source, i, whole}}
+	}
+	return list
+}

@@ -1,0 +1,261 @@
+package data
+
+// People lay a sheet out for the eye: a title, notes on where the figures came from, empty rows and
+// columns, a total. This file finds the table in all that.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/quboc/quboc/internal/number"
+)
+
+// row is a row of a sheet, with the number that a spreadsheet shows beside it.
+type row struct {
+	number int
+	cells  []string
+}
+
+func (r row) cell(column int) string {
+	if column < len(r.cells) {
+		return r.cells[column]
+	}
+	return ""
+}
+
+func (r row) filled() int { return countFunc(r.cells, isFilled) }
+
+// extent returns the number of cells up to the last that is filled.
+func (r row) extent() int {
+	n := len(r.cells)
+	for n > 0 && r.cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+func (r row) hasText() bool { return slices.ContainsFunc(r.cells, isText) }
+
+func (r row) onlyText() bool { return countFunc(r.cells, isText) == r.filled() }
+
+func isFilled(cell string) bool { return cell != "" }
+
+func countFunc[T any](items []T, counts func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if counts(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// clean takes the invisible differences out of a cell: spaces around it, and how its accents are encoded.
+func clean(cell string) string {
+	return norm.NFC.String(strings.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF'
+	}))
+}
+
+// newTable finds the table among a sheet's rows. The separator is 0 for a workbook.
+func newTable(name string, rows []row, separator byte) (*table, error) {
+	rows = slices.DeleteFunc(rows, func(r row) bool { return r.extent() == 0 })
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("%s: every cell is empty", name)
+	}
+	start := tableStart(rows)
+	t := &table{name: name, separator: separator, body: rows[start:], titled: start > 0}
+	t.findColumns()
+	if t.startsWithHeader() {
+		t.header, t.body = &t.body[0], t.body[1:]
+		if err := t.fitHeader(); err != nil {
+			return nil, err
+		}
+		t.dropTotal()
+	} else if separator == ' ' {
+		t.dropSize()
+	}
+	if t.width() == 1 && separator != ' ' {
+		t.keepGaps()
+	}
+	filled := 0
+	for _, r := range t.body {
+		filled += r.filled()
+	}
+	if isTooSparse(len(t.body)*t.width(), filled) {
+		return nil, fmt.Errorf("%s: the table has %d rows and %d columns, but nearly all its cells are empty", name, len(t.body), t.width())
+	}
+	return t, nil
+}
+
+// isTooSparse reports whether empty cells would take memory out of all proportion to the file.
+func isTooSparse(cells, filled int) bool { return cells > 1<<20+16*filled }
+
+// tableStart returns the number of rows above the table: titles of one cell, and narrower rows of notes if
+// a header follows them.
+func tableStart(rows []row) int {
+	start := 0
+	if slices.ContainsFunc(rows, func(r row) bool { return r.filled() > 1 }) {
+		for isTitle(rows[start], rows[min(start+1, len(rows)-1)]) {
+			start++
+		}
+	} else {
+		// In a single column a title shows by the gap between it and a header with numbers below.
+		first := slices.IndexFunc(rows, func(r row) bool { return !r.hasText() })
+		if first > 1 && gapAbove(rows, first-1) {
+			return first - 1
+		}
+		return 0
+	}
+	usual := usualExtent(rows[start:])
+	for i := start; rows[i].hasText(); i++ {
+		if rows[i].extent() >= usual {
+			if i > start && i+1 < len(rows) && (rows[i].onlyText() || gapAbove(rows, i) && i > start+1) {
+				return i
+			}
+			break
+		}
+	}
+	return start
+}
+
+// isTitle reports whether r is one cell of text that does not head the second of two columns, as in ",mu".
+func isTitle(r, next row) bool {
+	if r.filled() != 1 {
+		return false
+	}
+	if next.filled() == 2 && r.extent() == next.extent() {
+		return false
+	}
+	return r.hasText() || next.filled() > 1 && next.onlyText()
+}
+
+func gapAbove(rows []row, i int) bool { return rows[i].number > rows[i-1].number+1 }
+
+// usualExtent returns the commonest extent of the rows, and of two the larger.
+func usualExtent(rows []row) int {
+	counts, usual := map[int]int{}, 0
+	for _, r := range rows {
+		extent := r.extent()
+		if counts[extent]++; counts[extent] > counts[usual] || counts[extent] == counts[usual] && extent > usual {
+			usual = extent
+		}
+	}
+	return usual
+}
+
+// findColumns notes the columns that are not empty.
+func (t *table) findColumns() {
+	var used []bool
+	for _, r := range t.body {
+		for column, cell := range r.cells {
+			if column == len(used) {
+				used = append(used, false)
+			}
+			used[column] = used[column] || cell != ""
+		}
+	}
+	for column, isUsed := range used {
+		if isUsed {
+			t.columns = append(t.columns, column)
+		}
+	}
+}
+
+// startsWithHeader reports whether the first row has text, or is numbers that label the columns beside an
+// empty corner, as pandas writes them. Other numbers after an empty cell are data with a hole in it.
+func (t *table) startsWithHeader() bool {
+	first := t.body[0]
+	if first.hasText() {
+		return true
+	}
+	if t.cell(0, 0) != "" || first.filled() != t.width()-1 || len(t.body) == 1 {
+		return false
+	}
+	var across, down []string
+	for _, column := range t.columns[1:] {
+		across = append(across, first.cell(column))
+	}
+	holes := 0
+	for i := range t.body {
+		if down = append(down, t.cell(i, 0)); i < t.width() && t.cell(i, i) == "" {
+			holes++
+		}
+	}
+	down = down[1:]
+	if holes == t.width() {
+		return false // a matrix without its diagonal
+	}
+	return slices.ContainsFunc(down, isText) || isCounter(across) || isCounter(down) || overlap(across, down) == max(len(across), len(down))
+}
+
+// fitHeader checks that no row is longer than the header, which is what a stray separator leads to.
+func (t *table) fitHeader() error {
+	if t.separator == 0 {
+		return nil
+	}
+	extent := t.header.extent()
+	labelled := countFunc(t.body, func(r row) bool { return r.extent() == extent+1 && isText(r.cells[0]) })
+	if t.separator != ',' && labelled > 0 && labelled == len(t.body) && len(t.header.cells) == extent {
+		t.header.cells = slices.Insert(t.header.cells, 0, "") // R's write.table leaves the corner out
+		return nil
+	}
+	for _, r := range t.body {
+		if r.extent() > extent && len(r.cells) > len(t.header.cells) {
+			return fmt.Errorf("%s, row %d, column %d: %s lies beyond the header in row %d; a cell that holds %q needs quotes around it",
+				t.name, r.number, r.extent(), quote(r.cells[r.extent()-1]), t.header.number, string(t.separator))
+		}
+	}
+	return nil
+}
+
+// dropTotal drops a last row that is called a total and is the sum of a column.
+func (t *table) dropTotal() {
+	last := len(t.body) - 1
+	if last < 2 || !slices.Contains([]string{"total", "totals", "grand_total", "sum"}, fold(strings.TrimSuffix(t.cell(last, 0), ":"))) {
+		return
+	}
+	for j := 1; j < t.width(); j++ {
+		cells, err := t.column(j)
+		if err != nil || cells.Numbers == nil {
+			continue
+		}
+		sum := number.Zero
+		for _, n := range cells.Numbers[:last] {
+			sum = sum.Add(n)
+		}
+		// The sum may have been made in floats, or shown with fewer digits.
+		if total := cells.Numbers[last]; sum.Sub(total).Abs().Mul(number.Int(1000)).Cmp(total.Abs()) <= 0 {
+			t.body = t.body[:last]
+			return
+		}
+	}
+}
+
+// dropSize drops a first line that only gives the size of the square matrix below it.
+func (t *table) dropSize() {
+	n := len(t.body) - 1
+	if n > 1 && slices.Equal(t.body[0].cells, []string{fmt.Sprint(n)}) &&
+		countFunc(t.body, func(r row) bool { return len(r.cells) == n }) == n {
+		t.body = t.body[1:]
+	}
+}
+
+// keepGaps marks the empty rows inside a single column as empty cells, for nothing tells the two apart and
+// closing a gap would shift the values below it. Gaps between all the rows are only spacing.
+func (t *table) keepGaps() {
+	var body []row
+	for i, r := range t.body {
+		if i > 0 && gapAbove(t.body, i) {
+			body = append(body, row{number: r.number - 1})
+		}
+		body = append(body, r)
+	}
+	if len(t.body) < 3 || len(body) < 2*len(t.body)-1 {
+		t.body = body
+	}
+}

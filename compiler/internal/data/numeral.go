@@ -1,0 +1,129 @@
+package data
+
+// A spreadsheet saves numbers as its locale shows them. Most spellings have one reading (1,5 and
+// 1,234.5 and 1 234); only the likes of 1,234 and 1.234 have two, and then the other cells decide.
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/quboc/quboc/internal/number"
+)
+
+// marks is a set of decimal marks.
+type marks uint8
+
+const (
+	decimalPoint marks = 1 << iota
+	decimalComma
+	eitherMark = decimalPoint | decimalComma
+)
+
+// numeral is a cell read as a number under each decimal mark that fits it.
+type numeral struct {
+	fits                 marks
+	withPoint, withComma number.Number
+}
+
+func (n numeral) inDoubt() bool { return n.fits == eitherMark && !n.withPoint.Equal(n.withComma) }
+
+func (n numeral) under(mark marks) number.Number {
+	if mark&n.fits&decimalPoint != 0 {
+		return n.withPoint
+	}
+	return n.withComma
+}
+
+const currencies = "$€£¥₹"
+
+var (
+	// Groups are of three digits, or of two before the last three as in India.
+	pointNumeral = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
+	commaNumeral = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
+
+	plainSigns     = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00A0", " ", "\u202F", " ", "\u2009", " ", "'", " ", "\u2019", " ")
+	fromPointStyle = strings.NewReplacer(",", "", " ", "")
+	fromCommaStyle = strings.NewReplacer(".", "", " ", "", ",", ".")
+)
+
+func readNumeral(cell string) numeral {
+	if n, err := parseNumber(cell); err == nil {
+		switch point := strings.IndexByte(cell, '.'); {
+		case point < 0:
+			return numeral{eitherMark, n, n}
+		case len(cell)-point != len(".000") || cell[0] == '0':
+			return numeral{fits: decimalPoint, withPoint: n}
+		}
+	}
+	switch {
+	case strings.EqualFold(cell, "true"):
+		return numeral{eitherMark, number.One, number.One}
+	case strings.EqualFold(cell, "false"):
+		return numeral{fits: eitherMark}
+	case !strings.ContainsAny(cell, "0123456789"):
+		return numeral{}
+	}
+	text, scale := withoutUnit(plainSigns.Replace(cell))
+	var result numeral
+	if pointNumeral.MatchString(text) {
+		if n, err := parseNumber(fromPointStyle.Replace(text)); err == nil {
+			result.fits, result.withPoint = decimalPoint, n.Mul(scale)
+		}
+	}
+	if commaNumeral.MatchString(text) {
+		if n, err := parseNumber(fromCommaStyle.Replace(text)); err == nil {
+			result.fits, result.withComma = result.fits|decimalComma, n.Mul(scale)
+		}
+	}
+	return result
+}
+
+// withoutUnit takes off a currency or percent sign, and returns what it leaves to multiply by.
+func withoutUnit(text string) (string, number.Number) {
+	if rest, percent := strings.CutSuffix(text, "%"); percent {
+		return strings.TrimSpace(rest), number.One.Quo(number.Int(100))
+	}
+	if rest, negative := strings.CutPrefix(text, "-"); negative {
+		return "-" + strings.Trim(rest, currencies+" "), number.One
+	}
+	return strings.Trim(text, currencies+" "), number.One
+}
+
+func isText(cell string) bool { return cell != "" && readNumeral(cell).fits == 0 }
+
+// settle returns the decimal mark of a cell in column j that has two readings, or 0 if nothing shows it.
+func (t *table) settle(cell string, j int) marks {
+	hasPoint := strings.Contains(cell, ".")
+	if hasPoint && (t.separator == 0 || t.separator == ' ') {
+		return decimalPoint
+	}
+	if t.shown == nil {
+		t.findMarks()
+	}
+	shown := t.shown[j]
+	if shown == 0 && (!hasPoint || t.separator != ',') {
+		shown = t.shownAnywhere
+	}
+	switch {
+	case shown == decimalPoint || shown == decimalComma:
+		return shown
+	case shown == 0 && hasPoint && t.separator != ';':
+		return decimalPoint
+	case shown == 0 && !hasPoint && t.separator == ';':
+		return decimalComma
+	}
+	return 0
+}
+
+// findMarks notes the decimal marks of the cells that have only one reading.
+func (t *table) findMarks() {
+	t.shown = make([]marks, t.width())
+	for i := range t.body {
+		for j := range t.columns {
+			if fits := readNumeral(t.cell(i, j)).fits; fits != eitherMark {
+				t.shown[j] |= fits
+				t.shownAnywhere |= fits
+			}
+		}
+	}
+}

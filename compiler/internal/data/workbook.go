@@ -1,0 +1,166 @@
+package data
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// workbook is an .xlsx file's visible sheets that are not empty.
+type workbook struct {
+	file   string
+	sheets []string
+	tables []*table
+}
+
+func readWorkbook(in *input, content []byte) (_ contents, err error) {
+	damaged := func(cause any) error { return in.errorf("cannot read this as an .xlsx workbook: %v", cause) }
+	defer func() {
+		if cause := recover(); cause != nil { // excelize trusts some of a file's indices
+			err = damaged(cause)
+		}
+	}()
+	// Real sheets unpack to some ten times their size. Equal limits keep excelize from making temporary files.
+	unpacked := 16<<20 + 100*int64(len(content))
+	file, err := excelize.OpenReader(bytes.NewReader(content),
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: unpacked, UnzipXMLSizeLimit: unpacked})
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer file.Close()
+	if len(file.GetSheetList()) == 0 {
+		return nil, damaged("it has no sheets; save it as .xlsx or as CSV")
+	}
+	book := &workbook{file: in.name}
+	for _, sheet := range file.GetSheetList() {
+		if visible, _ := file.GetSheetVisible(sheet); !visible {
+			continue
+		}
+		rows, err := readSheet(in, file, sheet)
+		if err != nil {
+			return nil, err
+		}
+		if len(rows) == 0 {
+			continue
+		}
+		t, err := newTable(fmt.Sprintf("%s, sheet %s", in.name, sheet), rows, 0)
+		if err != nil {
+			return nil, err
+		}
+		book.sheets, book.tables = append(book.sheets, sheet), append(book.tables, t)
+	}
+	if len(book.tables) == 0 {
+		return nil, in.errorf("every visible sheet is empty")
+	}
+	return book, nil
+}
+
+// readSheet returns the rows that are not empty.
+func readSheet(in *input, file *excelize.File, sheet string) ([]row, error) {
+	damaged := func(err error) error { return in.errorf("cannot read sheet %s: %w", quote(sheet), err) }
+	reader, err := file.Rows(sheet)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	var rows []row
+	cells, filled := 0, 0
+	for number := 1; reader.Next(); number++ {
+		r := row{number: number}
+		if r.cells, err = reader.Columns(); err != nil {
+			return nil, damaged(err)
+		}
+		if err := in.spend(number, len(r.cells)); err != nil {
+			return nil, err
+		}
+		for j, cell := range r.cells {
+			r.cells[j] = withoutNoise(clean(cell))
+		}
+		if cells, filled = cells+len(r.cells), filled+r.filled(); isTooSparse(cells, filled) {
+			return nil, in.errorf("nearly all the cells of sheet %s are empty, up to row %d", quote(sheet), number)
+		}
+		if r.extent() > 0 {
+			rows = append(rows, r)
+		}
+	}
+	if err := reader.Close(); err != nil {
+		return nil, damaged(err)
+	}
+	return rows, nil
+}
+
+// withoutNoise undoes what binary floats do to a decimal. Excel stores 17 digits and shows 15, so 0.1 + 0.2
+// is stored as 0.30000000000000004. A number that really has that many digits keeps them.
+func withoutNoise(cell string) string {
+	const shown, meant = 15, 13
+	if len(cell) <= shown || !strings.Contains(cell, ".") || strings.Trim(cell, "+-.0123456789eE") != "" {
+		return cell
+	}
+	f, err := strconv.ParseFloat(cell, 64)
+	if err != nil {
+		return cell
+	}
+	if short := strconv.FormatFloat(f, 'g', meant, 64); short == strconv.FormatFloat(f, 'g', shown, 64) {
+		return short
+	}
+	return strconv.FormatFloat(f, 'g', -1, 64)
+}
+
+func (w *workbook) names() []string {
+	var names []string
+	for _, t := range w.tables {
+		names = append(names, t.names()...)
+	}
+	if len(w.sheets) > 1 {
+		names = append(names, w.sheets...)
+	}
+	return names
+}
+
+// lookup finds a column that only one sheet has, else a whole sheet, else SHEET!COLUMN.
+func (w *workbook) lookup(name string, want Want) (Value, bool, error) {
+	var value Value
+	var sheets []string
+	for i, t := range w.tables {
+		column, found, err := t.lookup(name, want)
+		if err != nil {
+			return Value{}, true, err
+		}
+		if found {
+			value, sheets = column, append(sheets, w.sheets[i])
+		}
+	}
+	if len(sheets) > 1 {
+		return Value{}, true, fmt.Errorf("%s: the sheets %s each have a column %s; choose one as -d 'NAME=FILE:%s!%s'",
+			w.file, listed(sheets), quote(name), sheets[0], name)
+	}
+	if len(sheets) == 1 {
+		return value, true, nil
+	}
+	if t := w.sheet(name); t != nil {
+		value, err := t.whole(want)
+		return value, true, err
+	}
+	sheet, column, _ := strings.Cut(name, "!")
+	if t := w.sheet(sheet); t != nil {
+		return t.lookup(column, want)
+	}
+	return Value{}, false, nil
+}
+
+func (w *workbook) sheet(name string) *table {
+	if i := slices.IndexFunc(w.sheets, func(sheet string) bool { return fold(sheet) == fold(name) }); i >= 0 {
+		return w.tables[i]
+	}
+	return nil
+}
+
+func (w *workbook) whole(want Want) (Value, error) {
+	if len(w.tables) > 1 {
+		return Value{}, fmt.Errorf("%s has the sheets %s; choose one as -d NAME=FILE:SHEET", w.file, listed(w.sheets))
+	}
+	return w.tables[0].whole(want)
+}
