@@ -56,30 +56,47 @@ type Expr struct {
 // Terms is a sum of products, each with a coefficient and at least one factor. Factors are sorted by
 // Order; a variable may have several (v * v), and a product may stand more than once.
 type Terms struct {
+	full []chunk // a long sum is kept in pieces, so that growing it copies nothing
+	last chunk
+}
+
+type chunk struct {
 	coefs   []number.Number
 	ends    []int32
 	factors []Factor
 }
 
+const chunkLen = 4096
+
 // Len returns the number of products.
-func (t *Terms) Len() int { return len(t.coefs) }
+func (t *Terms) Len() int { return len(t.full)*chunkLen + len(t.last.coefs) }
 
 // Add appends a product, copying its factors.
 func (t *Terms) Add(coef number.Number, factors ...Factor) {
-	t.coefs = append(t.coefs, coef)
-	t.factors = append(t.factors, factors...)
-	t.ends = append(t.ends, int32(len(t.factors)))
+	c := &t.last
+	if len(c.coefs) == chunkLen {
+		t.full = append(t.full, *c)
+		*c = chunk{make([]number.Number, 0, chunkLen), make([]int32, 0, chunkLen), make([]Factor, 0, len(c.factors))}
+	}
+	c.coefs = append(c.coefs, coef)
+	c.factors = append(c.factors, factors...)
+	c.ends = append(c.ends, int32(len(c.factors)))
 }
 
 // All yields each product's coefficient and factors. The factors may be kept, but not changed.
 func (t *Terms) All() iter.Seq2[number.Number, []Factor] {
 	return func(yield func(number.Number, []Factor) bool) {
-		start := int32(0)
-		for i, end := range t.ends {
-			if !yield(t.coefs[i], t.factors[start:end:end]) {
-				return
+		for k := range len(t.full) + 1 {
+			c, start := &t.last, int32(0)
+			if k < len(t.full) {
+				c = &t.full[k]
 			}
-			start = end
+			for i, end := range c.ends {
+				if !yield(c.coefs[i], c.factors[start:end:end]) {
+					return
+				}
+				start = end
+			}
 		}
 	}
 }

@@ -31,7 +31,7 @@ type Cost struct {
 	Expr   *Expr
 }
 
-// Origin identifies a statement of the model. Only the compiler can turn it into a position.
+// Origin is where a statement, or a declared name, starts in the model's text, in bytes.
 type Origin int
 
 // Assignment holds, for each Var, the position of its value in its Domain.

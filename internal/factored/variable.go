@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/quboc/quboc/internal/number"
 )
 
 // Var identifies a variable.
@@ -26,6 +28,7 @@ type Array struct {
 	First    Var
 	Domain   *Domain
 	Encoding Encoding
+	Weight   number.Number // of the encoding's penalty, or 0 if the compiler is to choose it
 }
 
 // Axis is one dimension of an Array.
