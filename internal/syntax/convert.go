@@ -143,25 +143,12 @@ func (p *parser) primary(m *primaryMatch) Expr {
 		return p.list(m.Square, span)
 	case first.Is("("):
 		return p.round(m.Round, span)
-	case first.Kind != NameToken:
-		return literal(first)
 	case len(m.Tokens) == 1:
-		return p.ident(m.Tokens[0])
+		return leaf(first)
 	case m.Args != nil && m.Args.Loop != nil:
 		return &Call{span, p.ident(m.Tokens[0]), []Expr{p.list(m.Args, p.span(m.Args.Tokens))}}
 	}
 	return &Call{span, p.ident(m.Tokens[0]), p.items(m.Args)}
-}
-
-func literal(token Token) Expr {
-	switch token.Kind {
-	case NumberToken:
-		return &Number{token.Span, token.Text}
-	case StringToken:
-		return &String{token.Span, readString(token.Text).value}
-	default:
-		return &Bool{token.Span, token.Is("true")}
-	}
 }
 
 func (p *parser) round(m *contentsMatch, span Span) Expr {
@@ -195,22 +182,8 @@ func (p *parser) items(m *contentsMatch) []Expr {
 		if item.Value != nil {
 			items = append(items, p.expression(item.Value))
 		} else {
-			items = p.appendLiterals(items, item.Literals.tokens)
+			items = appendLiterals(items, p.tokens[item.Literals.start:item.Literals.end])
 		}
-	}
-	return items
-}
-
-func (p *parser) appendLiterals(items []Expr, run []lexer.Token) []Expr {
-	for i, t := range run {
-		if t.Value == "," || t.Value == "-" {
-			continue
-		}
-		item := literal(p.token(t))
-		if i > 0 && run[i-1].Value == "-" {
-			item = &Unary{p.span(run[i-1 : i+1]), Neg, item}
-		}
-		items = append(items, item)
 	}
 	return items
 }

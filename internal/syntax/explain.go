@@ -118,8 +118,8 @@ func (f *failure) noStatementWord() *Diagnostic {
 
 func (f *failure) statementHint() string {
 	next := f.tokenAt(1)
-	if next.Is("=") {
-		return fmt.Sprintf("write let %[1]s = ... for a value, or param %[1]s = ... for an input", f.token.Text)
+	if next.Is("=") && f.token.Kind == NameToken {
+		return fmt.Sprintf("write let %[1]s = ... for a value, or param %[1]s = ... for an input", clip(f.token.Text))
 	}
 	if hint, ok := foreignStatements[f.token.Text]; ok {
 		return hint
@@ -193,7 +193,7 @@ func (f *failure) ruleHead() *Diagnostic {
 		return f.errorAt(name, "there is no "+quote(name.Text), foreignWords[name.Text])
 	case f.at == 1 || name.Is("weight"):
 	case hasColon && f.token.Is("[", "(", "for"):
-		return f.expected(`":"`, "the loop comes last: "+word.Text+" "+name.Text+": ... for i in range(n)")
+		return f.expected(`":"`, "the loop comes last: "+word.Text+" "+clip(name.Text)+": ... for i in range(n)")
 	case hasColon && nearWeight:
 		return f.expected(`":"`, didYouMean("weight"))
 	case hasColon || nameStandsAlone:
@@ -222,10 +222,7 @@ func (f *failure) unmatchedBracket() *Diagnostic {
 		return nil
 	}
 	opener := f.tokens[f.bracket.at]
-	closer := ")"
-	if opener.Is("[") {
-		closer = "]"
-	}
+	closer := closers[opener.Text]
 	switch {
 	case f.token.Kind == endToken:
 		return f.errorAt(opener, "this "+quote(opener.Text)+" is never closed", "add a "+quote(closer))
@@ -322,13 +319,19 @@ func holds(tokens []Token, text string) bool {
 
 func didYouMean(word string) string { return "did you mean " + quote(word) + "?" }
 
-// quote returns a token's text for a message: in quotes unless it has its own, and cut short if it is long.
-func quote(text string) string {
+// clip makes a token's text short and safe enough for a message.
+func clip(text string) string {
 	const longest = 40
-	if chars := []rune(text); len(chars) > longest {
-		text = string(chars[:longest]) + ellipsis
+	chars := []rune(text)
+	if len(chars) > longest {
+		return printable(chars[:longest]) + ellipsis
 	}
-	text = printable([]rune(text))
+	return printable(chars)
+}
+
+// quote returns a token's text for a message, in quotes unless it has its own.
+func quote(text string) string {
+	text = clip(text)
 	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'") {
 		return text
 	}

@@ -108,8 +108,9 @@ type operationMatch struct {
 
 type operandMatch struct {
 	Tokens  []lexer.Token
-	Primary *primaryMatch `parser:"('-' | '+' | 'not')* @@"`
-	Indexes []*indexMatch `parser:"@@*"`
+	Plain   *plainMatch   `parser:"  @@"`
+	Primary *primaryMatch `parser:"| ('-' | '+' | 'not')* @@"`
+	Indexes []*indexMatch `parser:"  @@*"`
 }
 
 type primaryMatch struct {
@@ -145,40 +146,6 @@ type subscriptMatch struct {
 
 type sliceEndMatch struct {
 	High *expressionMatch `parser:"':' @@?"`
-}
-
-// A literalsMatch is a run of items that are each a string or a number, perhaps negative.
-// Such data is most of any large model, and this reads it without reflection.
-type literalsMatch struct {
-	tokens []lexer.Token // with the commas between the items
-}
-
-// Parse implements participle.Parseable.
-func (m *literalsMatch) Parse(lex *lexer.PeekingLexer) error {
-	start := lex.MakeCheckpoint()
-	end := start
-	for skipLiteralItem(lex) {
-		end = lex.MakeCheckpoint()
-		if lex.Next().Value != "," {
-			break
-		}
-	}
-	lex.LoadCheckpoint(end)
-	if end == start {
-		return participle.NextMatch
-	}
-	m.tokens = lex.Range(start.RawCursor(), end.RawCursor())
-	return nil
-}
-
-func skipLiteralItem(lex *lexer.PeekingLexer) bool {
-	literal := lex.Next()
-	if literal.Value == "-" {
-		literal = lex.Next()
-	}
-	after := lex.Peek().Value
-	isLiteral := literal.Type == lexer.TokenType(NumberToken) || literal.Type == lexer.TokenType(StringToken)
-	return isLiteral && (after == "," || after == "]" || after == ")")
 }
 
 // The parsers are built on first use, since most runs need only one and some need none.

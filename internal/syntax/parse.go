@@ -15,18 +15,21 @@ const maxErrors = 20
 func Parse(src *Source, maxNesting int) (*File, Diagnostics) {
 	file := &File{Source: src}
 	var errs Diagnostics
+	failures := 0
 	tokens, _ := Scan(src.Text)
 	for statement := range Statements(tokens) {
 		p := &parser{src: src, tokens: statement}
 		stmt := run(p, maxNesting, statementParser(), p.statement)
-		switch {
-		case p.err == nil:
+		if p.err == nil {
 			file.Stmts = append(file.Stmts, stmt)
-		case len(errs) == maxErrors:
+			continue
+		}
+		if failures++; failures > maxErrors {
 			errs[len(errs)-1].WithNote("there are more errors after this one")
-			return file, errs
-		case len(errs) == 0 || errs[len(errs)-1].Position.Line != p.err.Position.Line:
-			// A second error on one line mostly follows from the first.
+			break
+		}
+		// A second error on one line mostly follows from the first.
+		if len(errs) == 0 || errs[len(errs)-1].Position.Line != p.err.Position.Line {
 			errs = append(errs, p.err)
 		}
 	}

@@ -74,11 +74,26 @@ func TestPrecedenceAndOtherSpellings(t *testing.T) {
 		"a^b^c":                                       "a^(b^c)",
 		"a^-b^c * d":                                  "(a^(-(b^c))) * d",
 		"not not a in b and c":                        "(not (not (a in b))) and c",
+		"x[i, 2] * 3[j] + y[0][k]":                    "(x)[(i), (2)] * (3)[(j)] + (y)[(0)][(k)]",
 		"a<-1":                                        "a < (-1)",
 		"a**2\u00a0≤ −b × c ≠\u200b d ≥ e":            "a^2 <= -b * c != d >= e",
 	} {
 		if got, want := syntaxtest.Dump(mustParseExpr(t, text)), syntaxtest.Dump(mustParseExpr(t, same)); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestLiteralsParseAlikeInAnyPlace(t *testing.T) {
+	for _, item := range []string{"1", "-2.5", "- -1", "-2^2", `"a"`, "(1)", "(1,)", "(1, -2)", "[1, 2,]", "[1, 2][0]", "[1, 2] ++ x", "[1, x]", "[[1, 2], [3, 4]]"} {
+		alone := syntaxtest.Dump(mustParseExpr(t, item))
+		text := "[0, " + item + ", " + item + "]"
+		list := mustParseExpr(t, text).(*syntax.List)
+		if got := syntaxtest.Dump(list.Items[1:]); got != "["+alone+" "+alone+"]" {
+			t.Errorf("%s: got %s, but alone %s", text, got, alone)
+		}
+		if span := list.Items[2].Extent(); item != "(1)" && text[span.Start:span.End] != item {
+			t.Errorf("%s: the last item spans %v", text, span)
 		}
 	}
 }

@@ -81,7 +81,11 @@ func (c *climber) operand(loosest int) Expr {
 		return &Unary{c.spanFrom(token.Start), op, x}
 	}
 	m := c.operands[0]
+	start := c.next
 	c.operands, c.next = c.operands[1:], m.Tokens[len(m.Tokens)-1].Pos.Offset+1
+	if m.Plain != nil {
+		return plain(c.tokens[start:c.next])
+	}
 	return c.indexed(c.primary(m.Primary), token.Start, m.Indexes)
 }
 

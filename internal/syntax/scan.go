@@ -46,6 +46,9 @@ func Scan(text string) (tokens, comments []Token) {
 		case SymbolToken:
 			token.Text = symbols[token.Text]
 		}
+		if len(tokens) == cap(tokens) { // Left to append, a long slice would grow by only a quarter.
+			tokens = slices.Grow(tokens, len(tokens))
+		}
 		tokens = append(tokens, token)
 	}
 	return tokens, comments

@@ -78,12 +78,11 @@ var foreignWords = map[string]string{
 
 // foreignComment explains a failure that lies in a comment which starts with "//" or "%".
 func (f *failure) foreignComment() *Diagnostic {
-	last := min(f.at, len(f.tokens)-1)
-	for i := last; i >= 0; i-- {
+	// A mark after a value may be an operator, but only prose puts two names in a row.
+	isProse := f.previous.Kind == NameToken && f.token.Kind == NameToken && foreignWords[f.token.Text] == ""
+	for i := min(f.at, len(f.tokens)-1); i >= 0 && !f.bareExpr; i-- {
 		token := f.tokens[i]
-		// After a value the mark could be an operator, but then only prose would put two words in a row.
-		isProse := f.token.Kind != endToken && f.previous.Kind == NameToken && (f.token.Kind == NameToken || f.token.Kind == ReservedToken)
-		if token.Is("//", "%") && !f.bareExpr && (token.StartsLine || i == f.at || isProse && f.bracket.at < i) {
+		if token.Is("//", "%") && (i == f.at || isProse || token.StartsLine && f.src.Position(token.Start).Column == 1) {
 			return f.errorAt(token, quote(token.Text)+" does not start a comment", commentHint)
 		}
 		if token.StartsLine {
@@ -107,7 +106,7 @@ func (f *failure) invalidToken() *Diagnostic {
 	case first == '_':
 		return f.here(`a name cannot start with "_"`, "start it with a letter; such labels are kept for the bits that the compiler adds")
 	case first == '.':
-		return f.here("a number needs a digit before its point", "write 0"+text)
+		return f.here("a number needs a digit before its point", "write 0"+clip(text))
 	case isDigit(first):
 		return f.here(quote(text)+" is not a number", numberHint(text))
 	default:
@@ -126,7 +125,7 @@ func (f *failure) invalidString() *Diagnostic {
 
 func numberHint(text string) string {
 	size := numberLength(text)
-	number, tail := text[:size], text[size:]
+	number, tail := clip(text[:size]), clip(text[size:])
 	switch {
 	case tail == "." && !strings.ContainsAny(number, ".eE"):
 		return fmt.Sprintf("write %[1]s or %[1]s.0", number)

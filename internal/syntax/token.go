@@ -68,6 +68,8 @@ var infixOps = map[string]Op{
 	"++": Concat, "..": Range, "+": Add, "-": Sub, "*": Mul, "/": Div, "//": FloorDiv, "%": Mod, "^": Pow,
 }
 
+var closers = map[string]string{"(": ")", "[": "]"}
+
 var statementWords = []string{
 	"param", "let", "binary", "spin", "int", "fix", "minimize", "maximize",
 	"constraint", "prefer", "penalty", "assert", "show",
