@@ -25,7 +25,7 @@ func Parse(src *Source, maxNesting int) (*File, Diagnostics) {
 			continue
 		}
 		if failures++; failures > maxErrors {
-			errs[len(errs)-1].WithNote("there are more errors after this one")
+			errs[len(errs)-1].Notes = []string{"there are more errors after this one"}
 			break
 		}
 		// A second error on one line mostly follows from the first.
