@@ -205,3 +205,6 @@ func (p *Pool) stopReason() backends.Stop {
 	}
 	return backends.Interrupted
 }
+
+// Satisfied reports whether the pool has stopped the solver because it holds what was asked for.
+func (p *Pool) Satisfied() bool { return errors.Is(context.Cause(p.ctx), errSatisfied) }

@@ -1,0 +1,67 @@
+// Package kernel makes Metropolis sweeps over a batch of reads at once, one read in each vector lane.
+//
+// A bit's field is what the energy gains if the bit is set. The 32 fields of one bit lie side by side
+// in the narrowest type that holds them, so one pass over the bit's neighbours serves every lane that
+// flips it (compare Isakov, Zintchenko, Rønnow and Troyer, "Optimised simulated annealing for Ising
+// spin glasses", 2015).
+//
+// Whether a bit flips is a coin toss, which no branch predictor can learn. So the bits are renumbered
+// into groups without a coupler inside, and each group is swept in two steps: decide lists the flips
+// without a branch, and apply carries them to the neighbours. Only those two steps exist in assembly.
+// Their plain twins define them, and all three versions agree to the bit.
+package kernel
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Lanes is the number of reads in a batch, on every kernel.
+const Lanes = 32
+
+// The kernels.
+const (
+	AVX512 = "avx512"
+	AVX2   = "avx2"
+	Plain  = "go"
+)
+
+// lane is a type of field.
+type lane interface {
+	int8 | int16 | int32 | float64
+}
+
+// flip names a bit and, as a mask, the lanes in which it changes.
+type flip struct{ lanes, bit uint32 }
+
+// steps are the two halves of a sweep over one group.
+type steps[T lane] struct {
+	// decide fills flips for the bits from first on, whose fields and states it is given, and returns how
+	// many there are. It reads Lanes entries of noise for each bit.
+	decide func(fields [][Lanes]T, states []uint32, noise []uint16, heat *heat, first int, flips []flip) int
+	// apply makes the flips, and returns how many neighbours it visited.
+	apply func(fields [][Lanes]T, states []uint32, starts []int, neighbours []uint32, weights []T, flips []flip) int
+}
+
+// Available returns the kernels that this machine can run, fastest first.
+func Available() []string { return append(vectorKernels(), Plain) }
+
+// Choose returns the kernel called name, else the one that QUBOC_KERNEL names, else the fastest.
+func Choose(name string) (string, error) {
+	available := Available()
+	chosen := cmp.Or(name, os.Getenv("QUBOC_KERNEL"), available[0])
+	if slices.Contains(available, chosen) {
+		return chosen, nil
+	}
+	fault := "does not exist"
+	if chosen == AVX512 || chosen == AVX2 {
+		fault = "cannot run on this processor"
+	}
+	if name == "" {
+		fault = "from QUBOC_KERNEL " + fault
+	}
+	return "", fmt.Errorf("the kernel %q %s; available here: %s", chosen, fault, strings.Join(available, ", "))
+}

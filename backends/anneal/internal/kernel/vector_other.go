@@ -1,0 +1,5 @@
+package kernel
+
+func vectorKernels() []string { return nil }
+
+func stepsOf[T lane](string) steps[T] { return plainSteps[T]() }
