@@ -17,6 +17,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // Lanes is the number of reads in a batch, on every kernel.
@@ -34,6 +35,8 @@ type lane interface {
 	int8 | int16 | int32 | float64
 }
 
+func laneBits[T lane]() int { return 8 * int(unsafe.Sizeof(T(0))) }
+
 // flip names a bit and, as a mask, the lanes in which it changes.
 type flip struct{ lanes, bit uint32 }
 
@@ -44,6 +47,11 @@ type steps[T lane] struct {
 	decide func(fields [][Lanes]T, states []uint32, noise []uint16, heat *heat, first int, flips []flip) int
 	// apply makes the flips, and returns how many neighbours it visited.
 	apply func(fields [][Lanes]T, states []uint32, starts []int, neighbours []uint32, weights []T, flips []flip) int
+}
+
+// pick returns the steps for lanes of type T.
+func pick[T lane](a steps[int8], b steps[int16], c steps[int32], d steps[float64]) steps[T] {
+	return map[int]any{8: a, 16: b, 32: c, 64: d}[laneBits[T]()].(steps[T])
 }
 
 // Available returns the kernels that this machine can run, fastest first.

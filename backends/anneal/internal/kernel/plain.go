@@ -7,16 +7,13 @@ import (
 )
 
 func plainSteps[T lane]() steps[T] {
-	all := []any{
+	return pick[T](
 		steps[int8]{decideNarrow[int8], applyPacked[int8]},
 		steps[int16]{decideNarrow[int16], applyPacked[int16]},
 		steps[int32]{decideWide[int32, float32], applyEach[int32]},
 		steps[float64]{decideWide[float64, float64], applyEach[float64]},
-	}
-	return all[bits.TrailingZeros(uint(laneBits[T]()/8))].(steps[T])
+	)
 }
-
-func laneBits[T lane]() int { return 8 * int(unsafe.Sizeof(T(0))) }
 
 // flipping returns the lanes that flip: those whose field is small enough for the heat to climb, and
 // those that go downhill, being clear with a negative field or set without one.
