@@ -119,6 +119,14 @@ func TestLongStatementsFitTheLine(t *testing.T) {
 	}
 }
 
+func TestDeepestModelIsFormatted(t *testing.T) {
+	text := "let a = " + strings.Repeat("f(a or b * ", syntax.NestingCeiling) + "1" + strings.Repeat(")", syntax.NestingCeiling)
+	got, err := Format("m.qubo", []byte(text), MaxNesting(syntax.NestingCeiling))
+	if err != nil || strings.Count(string(got), ")") != syntax.NestingCeiling {
+		t.Errorf("%d bytes, %v", len(got), err)
+	}
+}
+
 func TestFormatReadsAFileAsItWasSaved(t *testing.T) {
 	if got, err := Format("m.qubo", []byte("\uFEFFparam n # caf\u00e9\r\n\r\nbinary x")); string(got) != "param n  # café\n\nbinary x\n" {
 		t.Errorf("got %q, %v", got, err)

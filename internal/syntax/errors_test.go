@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/participle/v2"
+
 	"github.com/quboc/quboc/internal/syntax"
 )
 
@@ -74,6 +76,17 @@ func TestErrorsAreCapped(t *testing.T) {
 	_, errs := parse(strings.Repeat("let a\n", 1000))
 	if len(errs) != 20 || !strings.Contains(errs[19].Error(), "more errors") {
 		t.Errorf("%d errors:\n%v", len(errs), errs)
+	}
+}
+
+func TestParticiplesLimitOnRepetitionIsExplained(t *testing.T) {
+	defer func(limit int) { participle.MaxIterations = limit }(participle.MaxIterations)
+	participle.MaxIterations = 100
+	if _, errs := parse("minimize " + strings.Repeat("x + ", 200) + "x"); !strings.Contains(errs.Error(), "100 or more parts") {
+		t.Errorf("got %v", errs)
+	}
+	if _, errs := parse("let data = [" + strings.Repeat("1, ", 200) + "1]"); errs != nil {
+		t.Errorf("data has no such limit, but got %v", errs)
 	}
 }
 

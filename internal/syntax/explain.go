@@ -130,6 +130,9 @@ func (f *failure) statementHint() string {
 	if word, ok := spell.Nearest(f.token.Text, statementWords); ok && f.token.Kind == NameToken {
 		return didYouMean(word)
 	}
+	if f.token.StartsLine && f.src.Position(f.token.Start).Column > 1 {
+		return "if this line continues the one above, is an operator missing?"
+	}
 	return "a statement starts with a word such as param, let, binary, int, constraint, minimize or show"
 }
 
