@@ -1,0 +1,219 @@
+// Package scaled restates expressions in int64, so that a search can bound them at every node.
+//
+// An expression is divided by the largest unit of which all its coefficients are multiples. If no
+// sum can then overflow, the integers are exact. If one could, as with 16-digit decimals or products
+// of huge variables, the unit is made coarser, coefficients are cut toward zero, and Form.Margin
+// bounds all that was lost. The integers are then a filter: what they cannot settle by more than the
+// margin goes to Form.Exact, which is slow and never rounds.
+package scaled
+
+import (
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+const (
+	// Infinite is beyond every value of a Sum, and can be added to one without overflow.
+	Infinite = 1 << 62
+
+	exactLimit   = 1 << 60
+	roundedLimit = 1 << 58
+	// factorLimit bounds a rounded table or the inside of a square, which are yet to be multiplied.
+	factorLimit = 1 << 26
+)
+
+// Form is an expression as Offset + Unit·Sum, give or take Margin units.
+type Form struct {
+	Sum
+	Offset, Unit number.Number
+	Margin       int64
+	Magnitude    int64 // at least the sum of the largest magnitudes of the parts
+
+	source *factored.Expr
+}
+
+// Number returns what a value of the Sum stands for.
+func (f *Form) Number(value int64) number.Number { return f.Offset.Add(f.Unit.Mul(number.Int(value))) }
+
+// Floor returns the last value of the Sum that stands for at most n, clamped to ±Infinite.
+func (f *Form) Floor(n number.Number) int64 { return clamp(n.Sub(f.Offset).FloorQuo(f.Unit)) }
+
+// Ceil returns the first value of the Sum that stands for at least n, clamped to ±Infinite.
+func (f *Form) Ceil(n number.Number) int64 { return -clamp(f.Offset.Sub(n).FloorQuo(f.Unit)) }
+
+func clamp(whole number.Number) int64 {
+	if n, fits := whole.Int64(); fits {
+		return max(-Infinite, min(n, Infinite))
+	}
+	return int64(whole.Sign()) * Infinite
+}
+
+// Scaler scales the expressions of one problem, and each of their tables once.
+type Scaler struct {
+	problem *factored.Problem
+	tables  map[tableKey]*Table
+	slopeAt []int32 // for each variable, 1 + its index in the Slopes being built
+}
+
+type tableKey struct {
+	table *factored.Table
+	limit int64
+}
+
+// NewScaler returns a Scaler for the expressions of p.
+func NewScaler(p *factored.Problem) *Scaler {
+	return &Scaler{problem: p, tables: map[tableKey]*Table{}, slopeAt: make([]int32, len(p.Variables))}
+}
+
+// Scale returns the Form of e, exact if it can be.
+func (sc *Scaler) Scale(e *factored.Expr) *Form {
+	form, _ := sc.scale(e, exactLimit, exactLimit)
+	if form.Margin > 0 && len(e.Lookups)+len(e.Squares) > 0 {
+		form, _ = sc.scale(e, roundedLimit, factorLimit)
+	}
+	form.Offset, form.source = e.Constant, e
+	return form
+}
+
+// part is coef times a whole function that is at most size in magnitude, and off by at most blur.
+type part struct{ coef, size, blur number.Number }
+
+// grid is parts in whole multiples of a unit.
+type grid struct {
+	unit              number.Number
+	coefs             []int64
+	magnitude, margin int64
+}
+
+// fit puts parts on a grid on which their magnitudes add up to at most limit.
+func fit(parts []part, limit int64) grid {
+	g, total := grid{coefs: make([]int64, len(parts))}, number.Zero
+	for _, p := range parts {
+		g.unit, total = number.GCD(g.unit, p.coef), total.Add(p.coef.Abs().Mul(p.size))
+	}
+	if g.unit.IsZero() {
+		g.unit = number.One
+	} else if total.Quo(g.unit).Cmp(number.Int(limit)) > 0 {
+		g.unit = powerOfTwoAbove(total.Quo(number.Int(limit)))
+	}
+	margin := number.Zero
+	for i, p := range parts {
+		exact := p.coef.Abs().Quo(g.unit)
+		whole := exact.Floor()
+		g.coefs[i] = int64(p.coef.Sign()) * clamp(whole)
+		g.magnitude += clamp(whole.Mul(p.size))
+		switch {
+		case whole.IsZero():
+			margin = margin.Add(exact.Mul(p.size).Ceil())
+		case !exact.IsWhole():
+			margin = margin.Add(p.size)
+		}
+		if !p.blur.IsZero() {
+			margin = margin.Add(exact.Mul(p.blur).Ceil())
+		}
+	}
+	g.margin = clamp(margin)
+	return g
+}
+
+func powerOfTwoAbove(n number.Number) number.Number {
+	two := number.Int(2)
+	if n.Cmp(number.One) > 0 {
+		return two.Pow(int64(n.Ceil().BitLen()))
+	}
+	return number.One.Quo(two.Pow(int64(number.One.FloorQuo(n).BitLen() - 1)))
+}
+
+// scale leaves out e's constant. It puts some other constants on the same grid, and returns them.
+func (sc *Scaler) scale(e *factored.Expr, limit, innerLimit int64, constants ...number.Number) (*Form, []int64) {
+	parts := make([]part, 0, e.Terms.Len()+len(e.Lookups)+len(e.Squares)+len(constants))
+	for coef, factors := range e.Terms.All() {
+		parts = append(parts, part{coef: coef, size: sc.productSize(factors)})
+	}
+	for _, l := range e.Lookups {
+		t := sc.table(l.Table, innerLimit)
+		parts = append(parts, part{l.Coef.Mul(t.unit), number.Int(max(t.Max, -t.Min, 1)), number.Int(t.blur)})
+	}
+	squares := make([]Square, len(e.Squares))
+	for i, s := range e.Squares {
+		inner, band := sc.scale(s.Inner, innerLimit, innerLimit, s.Low.Sub(s.Inner.Constant), s.High.Sub(s.Low))
+		squares[i] = newSquare(sc.problem, &inner.Sum, band[0], band[0]+band[1])
+		reach, margin := number.Int(max(inner.Magnitude+inner.Margin, 1)), number.Int(inner.Margin)
+		parts = append(parts, part{s.Coef.Mul(inner.Unit.Pow(2)), reach.Pow(2), margin.Mul(reach.Add(reach))})
+	}
+	for _, constant := range constants {
+		parts = append(parts, part{coef: constant, size: number.One})
+	}
+
+	g := fit(parts, limit)
+	form := &Form{Unit: g.unit, Margin: g.margin, Magnitude: g.magnitude}
+	sc.addTerms(&form.Sum, &e.Terms, g.coefs)
+	coefs := g.coefs[e.Terms.Len():]
+	for i, l := range e.Lookups {
+		if coefs[i] != 0 {
+			form.Lookups = append(form.Lookups, Lookup{coefs[i], sc.table(l.Table, innerLimit), l.Row, l.Col})
+		}
+	}
+	coefs = coefs[len(e.Lookups):]
+	for i, square := range squares {
+		if square.Coef = coefs[i]; square.Coef != 0 {
+			form.Squares = append(form.Squares, square)
+		}
+	}
+	return form, coefs[len(squares):]
+}
+
+func (sc *Scaler) productSize(factors []factored.Factor) number.Number {
+	size := number.One
+	for _, f := range factors {
+		if domain := sc.problem.Domain(f.Var); !f.IsLiteral() {
+			size = size.Mul(number.Int(max(domain.Max(), -domain.Min(), 1)))
+		}
+	}
+	return size
+}
+
+// addTerms turns the terms that are linear in a position into one slope for each variable.
+func (sc *Scaler) addTerms(sum *Sum, terms *factored.Terms, coefs []int64) {
+	for _, factors := range terms.All() {
+		coef, f := coefs[0], factors[0]
+		coefs = coefs[1:]
+		switch domain := sc.problem.Domain(f.Var); {
+		case coef == 0:
+		case len(factors) > 1 || domain.Size() != 2 && (f.IsLiteral() || domain.HasGaps() || domain.Size() == 1):
+			sum.Products = append(sum.Products, Product{coef, factors})
+		default:
+			if sc.slopeAt[f.Var] == 0 {
+				sum.Slopes = append(sum.Slopes, Slope{Var: f.Var})
+				sc.slopeAt[f.Var] = int32(len(sum.Slopes))
+			}
+			sum.Constant += coef * f.At(domain, 0)
+			sum.Slopes[sc.slopeAt[f.Var]-1].Coef += coef * (f.At(domain, 1) - f.At(domain, 0))
+		}
+	}
+	for _, slope := range sum.Slopes {
+		sc.slopeAt[slope.Var] = 0
+	}
+}
+
+func (sc *Scaler) table(source *factored.Table, limit int64) *Table {
+	key := tableKey{source, limit}
+	if t, known := sc.tables[key]; known {
+		return t
+	}
+	t := &Table{Cols: int64(source.Cols), Entries: make([]int64, len(source.Entries)), Min: Infinite, Max: -Infinite}
+	for _, entry := range source.Entries {
+		t.unit = number.GCD(t.unit, entry)
+	}
+	if largest := number.Max(source.Max, source.Min.Neg()); largest.IsZero() {
+		t.unit = number.One
+	} else if largest.Quo(t.unit).Cmp(number.Int(limit)) > 0 {
+		t.unit, t.blur = powerOfTwoAbove(largest.Quo(number.Int(limit))), 1
+	}
+	for i, entry := range source.Entries {
+		t.Entries[i] = clamp(entry.FloorQuo(t.unit))
+		t.Min, t.Max = min(t.Min, t.Entries[i]), max(t.Max, t.Entries[i])
+	}
+	sc.tables[key] = t
+	return t
+}

@@ -1,0 +1,78 @@
+package scaled
+
+import (
+	"math"
+
+	"github.com/quboc/quboc/backends/internal/search/store"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+// Square is Coef times the squared distance from Inner to the band Low..High.
+type Square struct {
+	Coef      int64
+	Inner     *Sum
+	Low, High int64
+
+	// closest is how near Inner can come to the band in its own strides: an odd sum of spins is never 0.
+	closest int64
+}
+
+func newSquare(p *factored.Problem, inner *Sum, low, high int64) Square {
+	square := Square{Inner: inner, Low: low, High: high}
+	if sample, stride := inner.lattice(p); stride > 1 {
+		below := sample + floorQuo(high-sample, stride)*stride
+		square.closest = min(square.distance(below), square.distance(below+stride))
+	}
+	return square
+}
+
+// lattice returns a number from which every value of the sum differs by a multiple of stride.
+func (e *Sum) lattice(p *factored.Problem) (sample, stride int64) {
+	sample = e.Constant
+	for _, slope := range e.Slopes {
+		stride = gcd(stride, slope.Coef)
+	}
+	for _, l := range e.Lookups {
+		stride = gcd(stride, l.Coef)
+	}
+	for _, product := range e.Products {
+		step := 2 * product.Coef
+		for _, f := range product.Factors {
+			if domain := p.Domain(f.Var); f.IsLiteral() || domain.Size() != 2 || domain.Min()*domain.Max()&1 == 0 {
+				step = product.Coef
+			}
+		}
+		sample, stride = sample+product.Coef, gcd(stride, step)
+	}
+	return sample, stride
+}
+
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return max(a, -a)
+}
+
+func (q *Square) distance(inner int64) int64 { return max(q.Low-inner, inner-q.High, 0) }
+
+// Range bounds the square.
+func (q *Square) Range(s *store.Store) (low, high int64) {
+	least, most := q.Inner.Range(s)
+	near := max(q.Low-most, least-q.High, q.closest)
+	far := max(q.distance(least), q.distance(most))
+	return times(q.Coef, q.Coef, near*near, far*far)
+}
+
+// narrow keeps a convex square at or below a value that is not negative.
+func (q *Square) narrow(s *store.Store, most int64) bool {
+	if q.Coef < 0 {
+		return true
+	}
+	squared := most / q.Coef
+	reach := int64(math.Sqrt(float64(squared))) + 1
+	for reach*reach > squared {
+		reach--
+	}
+	return q.Inner.Narrow(s, q.Low-reach, q.High+reach)
+}

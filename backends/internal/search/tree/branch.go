@@ -1,0 +1,94 @@
+package tree
+
+import (
+	"github.com/quboc/quboc/backends/internal/search/propagate"
+	"github.com/quboc/quboc/backends/internal/search/store"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+// weights has an entry for each variable and then for each one-hot group. It grows with the failures
+// that they take part in (Boussemart, Hemery, Lecoutre and Sais, "Boosting systematic search by
+// weighting constraints", 2004).
+type weights []float64
+
+func (w *walker) blame(culprit *propagate.Culprit) {
+	if culprit.Group >= 0 {
+		w.weights[len(w.scratch)+culprit.Group]++
+		return
+	}
+	for _, v := range culprit.Scope {
+		w.weights[v]++
+	}
+}
+
+// choose returns the next decision: on the variable or group with the fewest choices for its weight,
+// unless a relaxation knows better. There is none at a leaf.
+func (w *walker) choose() (store.Decision, bool) {
+	s := w.store
+	if w.hasCost && w.bounder.Suggests {
+		return w.bounder.Suggestion, true
+	}
+	s.Work += int64(len(w.branchable) + len(w.network.Groups))
+	best, bestSize, bestWeight := -1, 1.0, 0.0
+	consider := func(candidate int, size int64) {
+		if weight := w.weights[candidate]; size > 1 && float64(size)*bestWeight < bestSize*weight {
+			best, bestSize, bestWeight = candidate, float64(size), weight
+		}
+	}
+	variables := len(w.scratch)
+	for group := range w.network.Groups {
+		consider(variables+group, s.Tally(group))
+	}
+	for _, v := range w.branchable {
+		consider(int(v), s.Size(v))
+	}
+	switch {
+	case best < 0:
+		return store.Decision{}, false
+	case best >= variables:
+		return w.chooseLiteral(w.network.Groups[best-variables]), true
+	}
+	return w.choosePosition(store.Var(best)), true
+}
+
+// chooseLiteral makes the cheapest open literal of a group true. A scout draws among equals.
+func (w *walker) chooseLiteral(group []factored.Factor) store.Decision {
+	var best factored.Factor
+	var least int64
+	ties := 0
+	for _, literal := range group {
+		if w.store.Fixed(literal.Var) {
+			continue
+		}
+		if regret := w.bounder.Regret(literal); ties == 0 || regret < least {
+			best, least, ties = literal, regret, 1
+		} else if regret == least && w.random != nil {
+			if ties++; w.random.IntN(ties) == 0 {
+				best = literal
+			}
+		}
+	}
+	return store.Decision{Var: best.Var, Position: best.At(nil, 1)}
+}
+
+// choosePosition tries one value of a variable whose values are labels, and halves one that is a quantity.
+func (w *walker) choosePosition(v store.Var) store.Decision {
+	s := w.store
+	if w.inCost[v] {
+		if d, ok := w.bounder.Prefer(v); ok {
+			return d
+		}
+	}
+	if s.Problem.Variables[v].Array.Encoding == factored.Log || s.Size(v) == 2 {
+		d := s.Halve(v)
+		d.Negated = w.random != nil && (!w.hasCost || s.Size(v) == 2) && w.random.IntN(2) == 0
+		return d
+	}
+	position := s.Low(v)
+	if w.random != nil {
+		for range w.random.Int64N(s.Size(v)) {
+			position = s.Next(v, position)
+		}
+	}
+	return store.Decision{Var: v, Position: position}
+}

@@ -1,0 +1,118 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/backends/internal/search/bound"
+	"github.com/quboc/quboc/backends/internal/search/crew"
+	"github.com/quboc/quboc/backends/internal/search/propagate"
+	"github.com/quboc/quboc/backends/internal/search/scaled"
+	"github.com/quboc/quboc/backends/internal/search/store"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+// model is what all walkers share. It does not change once built.
+type model struct {
+	root    *store.Store
+	network *propagate.Network
+	cost    *scaled.Form
+	bounds  *bound.Model
+	hasCost bool
+
+	inCost, grouped []bool      // by variable
+	branchable      []store.Var // those that something mentions, and that no group stands for
+	unmentioned     []store.Var
+	firstWeights    weights
+}
+
+// newModel propagates the constraints at the root. It returns a model only if the outcome is Stable.
+func newModel(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *scaled.Form) (*model, propagate.Outcome) {
+	m := &model{network: propagate.NewNetwork(p, scaler), cost: cost}
+	m.root = store.New(p, len(m.network.Groups))
+	engine, outcome := propagate.NewEngine(m.network, m.root), propagate.Paused
+	for engine.WakeAll(); outcome == propagate.Paused && job.Active(); m.root.Work = 0 {
+		outcome = engine.Run(crew.Shift)
+		job.Work += m.root.Work
+	}
+	if outcome != propagate.Stable {
+		return nil, outcome
+	}
+	m.bounds = bound.NewModel(m.root, &cost.Sum, m.network)
+	m.sortVariables()
+	m.weigh()
+	return m, outcome
+}
+
+func (m *model) sortVariables() {
+	count := len(m.root.Problem.Variables)
+	m.inCost, m.grouped = make([]bool, count), make([]bool, count)
+	for _, v := range m.cost.Variables() {
+		m.inCost[v], m.hasCost = true, true
+	}
+	for _, group := range m.network.Groups {
+		for _, literal := range group {
+			m.grouped[literal.Var] = true
+		}
+	}
+	for v := range store.Var(count) {
+		switch {
+		case m.root.Fixed(v) || m.grouped[v]:
+		case m.inCost[v] || m.network.Degree[v] > 0:
+			m.branchable = append(m.branchable, v)
+		default:
+			m.unmentioned = append(m.unmentioned, v)
+		}
+	}
+}
+
+// weigh starts each variable at its number of constraints, plus more the larger its part in sums:
+// the largest items are the ones to place first.
+func (m *model) weigh() {
+	sway := make([]float64, len(m.network.Degree))
+	addSway(sway, &m.cost.Sum, 1)
+	for _, row := range m.network.Rows {
+		addSway(sway, row.Sum, 1)
+	}
+	mean := 0.0
+	for _, s := range sway {
+		mean += s / float64(len(sway))
+	}
+	m.firstWeights = slices.Clone(m.network.Degree)
+	for v := range sway {
+		if m.firstWeights[v]++; mean > 0 {
+			m.firstWeights[v] += sway[v] / mean
+		}
+	}
+	for _, group := range m.network.Groups {
+		weight := 0.0
+		for _, literal := range group {
+			weight += m.firstWeights[literal.Var] / float64(len(group))
+		}
+		m.firstWeights = append(m.firstWeights, weight)
+	}
+}
+
+// addSway shares an amount among the variables of a sum, by the size of their coefficients.
+func addSway(sway []float64, sum *scaled.Sum, amount float64) {
+	each := func(visit func(v store.Var, coef int64)) {
+		for _, slope := range sum.Slopes {
+			visit(slope.Var, max(slope.Coef, -slope.Coef))
+		}
+		for _, p := range sum.Products {
+			for _, f := range p.Factors {
+				visit(f.Var, max(p.Coef, -p.Coef))
+			}
+		}
+		for _, l := range sum.Lookups {
+			if visit(l.Row, max(l.Coef, -l.Coef)); l.Col != factored.NoVar {
+				visit(l.Col, max(l.Coef, -l.Coef))
+			}
+		}
+	}
+	total := 1.0
+	each(func(_ store.Var, coef int64) { total += float64(coef) })
+	each(func(v store.Var, coef int64) { sway[v] += amount * float64(coef) / total })
+	for _, square := range sum.Squares {
+		addSway(sway, square.Inner, amount/float64(len(sum.Squares)))
+	}
+}

@@ -1,0 +1,135 @@
+// Package tree searches the values of a factored problem by backtracking.
+//
+// Lanes share out the whole tree and so give the proof and the count. Scouts run beside them and only
+// look for good solutions, which let the lanes prune. The scouts go first, so that the top of the
+// tree, which is never rebuilt, is chosen with what their failures taught.
+package tree
+
+import (
+	"github.com/quboc/quboc/backends/internal/search/crew"
+	"github.com/quboc/quboc/backends/internal/search/propagate"
+	"github.com/quboc/quboc/backends/internal/search/scaled"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+const (
+	headStart = 8 // rounds that a scout has to itself
+	// Once solutions stop improving, scouts get one part in scoutShare of the work.
+	scoutShare = 10
+)
+
+type search struct {
+	*model
+	job    *crew.Job
+	lanes  *crew.Crew[*walker]
+	scouts []*scout
+
+	scouted, improvedAt int64 // the scouts' work, and the job's work at the last improvement
+}
+
+// Search minimises a cost, which the scaler has scaled, under the constraints of p.
+func Search(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *scaled.Form) {
+	m, outcome := newModel(job, p, scaler, cost)
+	if outcome == propagate.Failed {
+		job.Finished, job.Nodes, job.Pruned = true, 1, 1
+	}
+	if m == nil {
+		return
+	}
+	s := &search{model: m, job: job}
+	var workers []crew.Worker
+	for round := 0; !job.Finished && job.Active(); round++ {
+		if s.lanes == nil && (round == headStart || !s.wantsScouts() || job.All && len(job.Best) > 0) {
+			s.startLanes()
+		}
+		workers = s.muster(workers[:0])
+		job.Round(workers)
+		s.gather()
+	}
+	if !job.Finished {
+		floor := cost.Number(s.lowestFloor() - cost.Margin)
+		job.Floor = &floor
+	}
+}
+
+func (s *search) startLanes() {
+	state := int64(16*len(s.inCost)) + s.bounds.Size()
+	s.lanes = crew.New(state, func() *walker { return s.newWalker(s.job) })
+	first := s.lanes.Lanes[0]
+	first.restart(-scaled.Infinite)
+	if len(s.scouts) > 0 && (s.hasCost || len(s.job.Best) == 0) {
+		copy(first.weights, s.scouts[0].weights)
+	}
+}
+
+func (s *search) wantsScouts() bool {
+	if len(s.job.Best) == 0 {
+		return true
+	}
+	return s.hasCost && s.scouted <= s.improvedAt+s.job.Work/scoutShare+headStart*crew.Shift
+}
+
+// muster returns the workers of the next round, and tells them the bar.
+func (s *search) muster(workers []crew.Worker) []crew.Worker {
+	bar := s.job.Bar()
+	if s.lanes != nil {
+		for _, lane := range s.lanes.Lanes {
+			lane.setBar(bar)
+		}
+		workers = s.lanes.Busy(workers)
+	}
+	if !s.wantsScouts() {
+		return workers
+	}
+	for i := range 1 + len(workers)/2 {
+		if i == len(s.scouts) {
+			s.scouts = append(s.scouts, s.newScout(s.job, i))
+		}
+		scout := s.scouts[i]
+		scout.setBar(scout.bar.Stricter(bar))
+		workers = append(workers, scout)
+		s.scouted += crew.Shift
+	}
+	return workers
+}
+
+// gather collects what the round found, and shares out what is left of the tree.
+func (s *search) gather() {
+	job, improved := s.job, false
+	collect := func(w *walker) {
+		w.effort.Work, w.reported = w.store.Work-w.reported, w.store.Work
+		job.Spend(&w.effort)
+		improved = job.Absorb(&w.found) || improved
+	}
+	if s.lanes != nil {
+		job.Finished = true
+		for _, lane := range s.lanes.Lanes {
+			collect(lane)
+			job.Finished = job.Finished && !lane.busy
+		}
+		s.lanes.Share()
+	}
+	for _, scout := range s.scouts {
+		collect(scout.walker)
+		job.Finished = job.Finished || scout.proved
+	}
+	if improved {
+		s.improvedAt = job.Work
+		job.Improved(job.Best[0])
+	}
+	job.Finished = job.Finished || !s.hasCost && !job.Bar().Admits(s.cost.Offset)
+}
+
+// lowestFloor returns the least scaled cost in what is left of the tree.
+func (s *search) lowestFloor() int64 {
+	bounder := s.bounds.NewBounder(s.root.Clone())
+	bounder.Tighten(scaled.Infinite)
+	if s.lanes == nil {
+		return bounder.Floor
+	}
+	lowest := int64(scaled.Infinite)
+	for _, lane := range s.lanes.Lanes {
+		lowest = min(lowest, lane.lowestFloor())
+	}
+	return max(lowest, bounder.Floor)
+}
