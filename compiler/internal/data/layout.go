@@ -5,6 +5,7 @@ package data
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,9 +64,13 @@ func clean(cell string) string {
 
 // newTable finds the table among a sheet's rows. The separator is 0 for a workbook.
 func newTable(name string, rows []row, separator byte) (*table, error) {
-	rows = slices.DeleteFunc(rows, func(r row) bool { return r.extent() == 0 })
-	if len(rows) == 0 {
+	isEmpty := func(r row) bool { return r.extent() == 0 }
+	if countFunc(rows, isEmpty) == len(rows) {
 		return nil, fmt.Errorf("%s: every cell is empty", name)
+	}
+	// In a single column, a line that holds "" is pandas' way to write an empty cell.
+	if slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) > 1 }) {
+		rows = slices.DeleteFunc(rows, isEmpty)
 	}
 	start := tableStart(rows)
 	t := &table{name: name, separator: separator, body: rows[start:], titled: start > 0}
@@ -166,12 +171,15 @@ func (t *table) findColumns() {
 	}
 }
 
+// failedNumber matches what programs write in place of a number. Among numbers it does not make a header.
+var failedNumber = regexp.MustCompile(`^(?i:nan|n/?a|null|none|[-+]?inf|-|#[a-z/0]+[!?]?)$`)
+
 // startsWithHeader reports whether the first row has text, or is numbers that label the columns beside an
 // empty corner, as pandas writes them. Other numbers after an empty cell are data with a hole in it.
 func (t *table) startsWithHeader() bool {
 	first := t.body[0]
-	if first.hasText() {
-		return true
+	if texts := countFunc(first.cells, isText); texts > 0 {
+		return texts == first.filled() || texts > countFunc(first.cells, failedNumber.MatchString)
 	}
 	if t.cell(0, 0) != "" || first.filled() != t.width()-1 || len(t.body) == 1 {
 		return false
@@ -248,14 +256,20 @@ func (t *table) dropSize() {
 // keepGaps marks the empty rows inside a single column as empty cells, for nothing tells the two apart and
 // closing a gap would shift the values below it. Gaps between all the rows are only spacing.
 func (t *table) keepGaps() {
+	rows := t.body
+	if t.header != nil {
+		rows = append([]row{*t.header}, rows...)
+	}
 	var body []row
-	for i, r := range t.body {
-		if i > 0 && gapAbove(t.body, i) {
+	for i, r := range rows {
+		if i > 0 && gapAbove(rows, i) {
 			body = append(body, row{number: r.number - 1})
 		}
-		body = append(body, r)
+		if i > 0 || t.header == nil {
+			body = append(body, r)
+		}
 	}
-	if len(t.body) < 3 || len(body) < 2*len(t.body)-1 {
+	if gaps := len(body) - len(t.body); gaps < max(2, len(rows)-1) {
 		t.body = body
 	}
 }

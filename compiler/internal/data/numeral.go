@@ -6,6 +6,9 @@ package data
 import (
 	"regexp"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/quboc/quboc/internal/number"
 )
@@ -38,8 +41,8 @@ const currencies = "$€£¥₹"
 
 var (
 	// Groups are of three digits, or of two before the last three as in India.
-	pointNumeral = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
-	commaNumeral = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
+	pointNumeral = regexp.MustCompile(`^\+?([1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
+	commaNumeral = regexp.MustCompile(`^\+?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
 
 	plainSigns     = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00A0", " ", "\u202F", " ", "\u2009", " ", "'", " ", "\u2019", " ")
 	fromPointStyle = strings.NewReplacer(",", "", " ", "")
@@ -48,22 +51,24 @@ var (
 
 func readNumeral(cell string) numeral {
 	if n, err := parseNumber(cell); err == nil {
-		switch point := strings.IndexByte(cell, '.'); {
-		case point < 0:
+		before, after, hasPoint := strings.Cut(strings.TrimLeft(cell, "+-"), ".")
+		switch {
+		case !hasPoint:
 			return numeral{eitherMark, n, n}
-		case len(cell)-point != len(".000") || cell[0] == '0':
-			return numeral{fits: decimalPoint, withPoint: n}
+		case len(after) == 3 && 1 <= len(before) && len(before) <= 3 && before[0] != '0' && !strings.ContainsAny(after, "eE"):
+			return numeral{eitherMark, n, n.Mul(number.Int(1000))}
 		}
+		return numeral{fits: decimalPoint, withPoint: n}
 	}
 	switch {
 	case strings.EqualFold(cell, "true"):
 		return numeral{eitherMark, number.One, number.One}
 	case strings.EqualFold(cell, "false"):
 		return numeral{fits: eitherMark}
-	case !strings.ContainsAny(cell, "0123456789"):
+	case !strings.ContainsFunc(cell, unicode.IsDigit):
 		return numeral{}
 	}
-	text, scale := withoutUnit(plainSigns.Replace(cell))
+	text, scale := undecorated(plainSigns.Replace(width.Fold.String(cell)))
 	var result numeral
 	if pointNumeral.MatchString(text) {
 		if n, err := parseNumber(fromPointStyle.Replace(text)); err == nil {
@@ -78,15 +83,21 @@ func readNumeral(cell string) numeral {
 	return result
 }
 
-// withoutUnit takes off a currency or percent sign, and returns what it leaves to multiply by.
-func withoutUnit(text string) (string, number.Number) {
+// undecorated takes off a currency sign, a percent sign and the ways in which accounts show a loss,
+// and returns what they leave to multiply by.
+func undecorated(text string) (string, number.Number) {
+	const padding = currencies + " "
+	text, scale := strings.Trim(text, padding), number.One
+	for _, around := range [][2]string{{"(", ")"}, {"-", ""}, {"", "-"}} {
+		if rest, ok := strings.CutPrefix(text, around[0]); ok && strings.HasSuffix(rest, around[1]) {
+			text, scale = strings.Trim(strings.TrimSuffix(rest, around[1]), padding), scale.Neg()
+			break
+		}
+	}
 	if rest, percent := strings.CutSuffix(text, "%"); percent {
-		return strings.TrimSpace(rest), number.One.Quo(number.Int(100))
+		return strings.TrimSpace(rest), scale.Quo(number.Int(100))
 	}
-	if rest, negative := strings.CutPrefix(text, "-"); negative {
-		return "-" + strings.Trim(rest, currencies+" "), number.One
-	}
-	return strings.Trim(text, currencies+" "), number.One
+	return text, scale
 }
 
 func isText(cell string) bool { return cell != "" && readNumeral(cell).fits == 0 }
