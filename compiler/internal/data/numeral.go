@@ -50,15 +50,8 @@ var (
 )
 
 func readNumeral(cell string) numeral {
-	if n, err := parseNumber(cell); err == nil {
-		before, after, hasPoint := strings.Cut(strings.TrimLeft(cell, "+-"), ".")
-		switch {
-		case !hasPoint:
-			return numeral{eitherMark, n, n}
-		case len(after) == 3 && 1 <= len(before) && len(before) <= 3 && before[0] != '0' && !strings.ContainsAny(after, "eE"):
-			return numeral{eitherMark, n, n.Mul(number.Int(1000))}
-		}
-		return numeral{fits: decimalPoint, withPoint: n}
+	if n, ok := readBareNumeral(cell); ok {
+		return n
 	}
 	switch {
 	case strings.EqualFold(cell, "true"):
@@ -81,6 +74,27 @@ func readNumeral(cell string) numeral {
 		}
 	}
 	return result
+}
+
+// readBareNumeral is the quick way for a number with at most one mark and nothing else.
+func readBareNumeral(cell string) (numeral, bool) {
+	dotted := strings.Replace(cell, ",", ".", 1)
+	n, err := parseNumber(dotted)
+	if err != nil {
+		return numeral{}, false
+	}
+	before, after, hasMark := strings.Cut(strings.TrimLeft(dotted, "+-"), ".")
+	if !hasMark {
+		return numeral{eitherMark, n, n}, true
+	}
+	fits, grouped := marks(0), number.Zero
+	if len(after) == 3 && 1 <= len(before) && len(before) <= 3 && before[0] != '0' && !strings.ContainsAny(after, "eE") {
+		fits, grouped = eitherMark, n.Mul(number.Int(1000))
+	}
+	if dotted == cell {
+		return numeral{fits | decimalPoint, n, grouped}, true
+	}
+	return numeral{fits | decimalComma, grouped, n}, before != "" && after != "" && !strings.ContainsAny(after, "eE")
 }
 
 // undecorated takes off a currency sign, a percent sign and the ways in which accounts show a loss,
