@@ -1,0 +1,127 @@
+package formats
+
+import (
+	"strings"
+	"unicode"
+)
+
+// lines walks over the lines of a text format that hold data, and gathers the comments between them.
+type lines struct {
+	src    *source
+	rest   string
+	marks  string // the bytes that start a comment
+	notes  notes
+	number int // of the last line read, from 1
+	line   string
+	fields []string
+}
+
+func (s *source) lines(marks string) *lines { return &lines{src: s, rest: s.text, marks: marks} }
+
+// next moves to the next line that has fields, and reports whether there is one.
+func (l *lines) next() bool {
+	for l.rest != "" {
+		l.line, l.rest, _ = strings.Cut(l.rest, "\n")
+		l.number++
+		l.line = strings.TrimSpace(l.line)
+		switch {
+		case l.line == "" || l.number == 1 && strings.HasPrefix(l.line, "sep="): // Excel's hint
+		case strings.IndexByte(l.marks, l.line[0]) >= 0:
+			l.notes.add(comment{l.number, strings.TrimSpace(l.line[1:])})
+		default:
+			if l.fields = splitFields(l.fields[:0], l.line); len(l.fields) > 0 {
+				return true
+			}
+		}
+	}
+	l.line, l.fields = "", nil
+	return false
+}
+
+// lookahead returns a walk over the further lines that leaves this one where it is.
+func (l *lines) lookahead() *lines {
+	return &lines{src: l.src, rest: l.rest, marks: l.marks, number: l.number}
+}
+
+func (l *lines) errorf(format string, args ...any) error {
+	return l.src.errorAt(max(l.number, 1), format, args...)
+}
+
+// locate gives the current line to an error that has no position.
+func (l *lines) locate(err error) error {
+	if err == nil {
+		return nil
+	}
+	return l.errorf("%w", err)
+}
+
+// expected returns the error for a line that does not have a layout, or for its absence.
+func (l *lines) expected(layout string) error {
+	if l.line == "" {
+		return l.errorf("the file ends before the line `%s`: it is empty or truncated", layout)
+	}
+	return l.errorf("expected `%s`, not %s", layout, quote(l.line))
+}
+
+// counts reads the current line as a header such as "n m", in which all after the first words are counts.
+func (l *lines) counts(layout string, words int) ([]int, error) {
+	if len(l.fields) != len(strings.Fields(layout)) {
+		return nil, l.expected(layout)
+	}
+	counts := make([]int, len(l.fields)-words)
+	for k := range counts {
+		var err error
+		if counts[k], err = parseCount(l.fields[words+k]); err != nil {
+			return nil, l.errorf("expected `%s`, but %w", layout, err)
+		}
+	}
+	return counts, nil
+}
+
+// splitFields appends a line's fields. It is quick for ASCII numbers between spaces or tabs.
+func splitFields(fields []string, line string) []string {
+	start := 0
+	for at := range len(line) {
+		switch c := line[at]; {
+		case c == ' ' || c == '\t':
+			if at > start {
+				fields = append(fields, line[start:at])
+			}
+			start = at + 1
+		case c == ',' || c == ';' || c == '"' || c == '#' || c > unicode.MaxASCII:
+			return splitCells(fields[:0], line)
+		}
+	}
+	return append(fields, line[start:])
+}
+
+// splitCells appends the cells of a line as a spreadsheet saves it, without the empty ones at its end.
+func splitCells(cells []string, line string) []string {
+	line, _, _ = strings.Cut(line, "#")
+	switch first, _, hasComma := strings.Cut(line, ","); {
+	case strings.Contains(line, ";"):
+		cells = append(cells, strings.Split(withDecimalPoint(line), ";")...)
+	case hasComma && len(strings.Fields(first)) <= 1:
+		cells = append(cells, strings.Split(line, ",")...)
+	default:
+		cells = append(cells, strings.Fields(line)...)
+	}
+	for k, cell := range cells {
+		cells[k] = strings.Trim(strings.TrimSpace(cell), `"`)
+	}
+	return trimCells(cells)
+}
+
+// withDecimalPoint is for text whose cells are parted by semicolons, where the comma is the decimal mark.
+func withDecimalPoint(text string) string { return strings.ReplaceAll(text, ",", ".") }
+
+// trimCells takes the spaces from around each cell, and drops the empty cells at the end.
+func trimCells(cells []string) []string {
+	end := 0
+	for k, cell := range cells {
+		if cells[k] = strings.TrimSpace(cell); cells[k] != "" {
+			end = k + 1
+		}
+	}
+	return cells[:end]
+}

@@ -1,0 +1,90 @@
+package formats
+
+import (
+	"encoding/csv"
+	"strings"
+
+	"github.com/quboc/quboc/qubo"
+)
+
+// readMatrix reads a square matrix Q, a row to a line, whose energy is x'Qx. If its first cell is empty,
+// the first row and column hold labels, as pandas and R write them.
+func readMatrix(src *source) (*File, error) {
+	l := src.lines("#%")
+	var t terms
+	if !l.next() {
+		if l.notes.ours() {
+			return l.finish(&t, nil)
+		}
+		return nil, l.errorf("the file has no numbers")
+	}
+	labelled, bits := l.fields[0] == "", len(l.fields)
+	var labels []qubo.Label
+	if labelled {
+		for _, name := range l.quotedCells()[1:] {
+			labels = append(labels, headerLabel(name))
+		}
+		bits = len(labels)
+		l.next()
+	}
+	if err := l.locate(src.checkBits(bits)); err != nil {
+		return nil, err
+	}
+	row := 0
+	for ; l.line != ""; l.next() {
+		if row == bits {
+			return nil, l.errorf("this is row %d of a matrix with %d columns, but a QUBO's is square", row+1, bits)
+		}
+		if labelled {
+			cells := l.quotedCells()
+			if headerLabel(cells[0]) != labels[row] {
+				return nil, l.errorf("row %d is labelled %s, but column %[1]d is %[3]s", row+1, quote(cells[0]), quote(labels[row].Text))
+			}
+			l.fields = cells[1:]
+			if delimiter(l.line) == ';' {
+				for k, field := range l.fields {
+					l.fields[k] = withDecimalPoint(field)
+				}
+			}
+		}
+		if err := l.addRow(&t, row, bits); err != nil {
+			return nil, err
+		}
+		row++
+	}
+	if row < bits {
+		return nil, l.errorf("the matrix has %d columns but only %d rows: it is truncated, or not square", bits, row)
+	}
+	if !labelled {
+		labels = qubo.IndexLabels(bits)
+	}
+	return l.finish(&t, labels)
+}
+
+func (l *lines) addRow(t *terms, row, bits int) error {
+	if len(l.fields) != bits {
+		return l.errorf("this row has %d numbers, but the matrix has %d columns", len(l.fields), bits)
+	}
+	for column, field := range l.fields {
+		coef, err := parseNumber(field)
+		if err != nil {
+			return l.errorf("in column %d, %w", column+1, err)
+		}
+		if coef != 0 {
+			t.Add(row, column, coef)
+		}
+	}
+	return nil
+}
+
+// quotedCells splits the current line by the rules of CSV, which let a label hold any text. There is at least one cell.
+func (l *lines) quotedCells() []string {
+	reader := csv.NewReader(strings.NewReader(l.line))
+	reader.Comma, reader.LazyQuotes = delimiter(l.line), true
+	cells, _ := reader.Read() // one line with lazy quotes always parses
+	cells = trimCells(cells)
+	if len(cells) == 0 {
+		return []string{""}
+	}
+	return cells
+}

@@ -1,0 +1,230 @@
+package formats
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/quboc/quboc/qubo"
+)
+
+const occurrencesName = "num_occurrences"
+
+// role is what a column of a CSV holds.
+type role int
+
+const (
+	variableRole role = iota
+	energyRole
+	occurrencesRole
+	extraRole // an index, or what a sampler adds
+)
+
+var extraName = regexp.MustCompile(`^(|unnamed:_\d+|index|id|row|read|sample|chain_break_fraction|is_feasible|is_satisfied)$`)
+
+func roleOf(name string) role {
+	switch name = strings.ReplaceAll(strings.ToLower(name), " ", "_"); {
+	case name == "energy":
+		return energyRole
+	case name == occurrencesName:
+		return occurrencesRole
+	case extraName.MatchString(name):
+		return extraRole
+	}
+	return variableRole
+}
+
+// column is a column of a CSV, read as a variable whatever its role.
+type column struct {
+	name      string
+	role      role
+	bits      []bool
+	valid     bool  // whether any cell is a variable's value
+	fault     error // about the first cell that is not
+	zeroLine  int   // a line on which it is 0
+	minusLine int   // a line on which it is -1
+}
+
+// sampleTable reads a CSV file as spreadsheets and pandas save it.
+type sampleTable struct {
+	src     *source
+	reader  *csv.Reader
+	line    int
+	columns []column
+	samples Samples
+}
+
+func readSampleTable(src *source) (*Samples, error) {
+	t := &sampleTable{src: src, reader: csv.NewReader(strings.NewReader(src.text))}
+	t.reader.Comma, t.reader.FieldsPerRecord, t.reader.LazyQuotes = delimiter(src.text), -1, true
+	t.reader.TrimLeadingSpace = t.reader.Comma != '\t'
+	rows, err := t.readHeader()
+	for ; err == nil && len(rows) > 0; rows = rows[1:] {
+		err = t.addRow(rows[0])
+	}
+	for err == nil {
+		var row tableRow
+		if row, err = t.next(); err == nil {
+			err = t.addRow(row)
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if len(t.samples.Rows) == 0 {
+		return nil, src.errorf("there are no samples: expected a SampleSet, or a row of labels and then a row for each sample")
+	}
+	return t.finish()
+}
+
+// delimiter returns the most frequent of the characters that part cells. A tie goes against the comma, which may be a decimal mark.
+func delimiter(text string) rune {
+	best, most := ',', 1
+	for _, candidate := range ",\t;" {
+		if count := strings.Count(text, string(candidate)); count >= most {
+			best, most = candidate, count
+		}
+	}
+	return best
+}
+
+type tableRow struct {
+	line  int
+	cells []string
+}
+
+// next returns the next row that is not empty, or io.EOF.
+func (t *sampleTable) next() (tableRow, error) {
+	for {
+		cells, err := t.reader.Read()
+		if err != nil {
+			return tableRow{}, t.src.errorf("%w", err)
+		}
+		if cells = trimCells(cells); len(cells) > 0 {
+			line, _ := t.reader.FieldPos(0)
+			return tableRow{line, cells}, nil
+		}
+	}
+}
+
+// readHeader finds the header, and returns the rows that it read past it. Rows of one cell are a title if a wider one follows.
+func (t *sampleTable) readHeader() (past []tableRow, err error) {
+	var rows []tableRow
+	for {
+		row, err := t.next()
+		if errors.Is(err, io.EOF) && len(rows) > 0 {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(row.cells) > 1 && !strings.HasPrefix(row.cells[0], "# ") {
+			rows = []tableRow{row}
+			break
+		}
+		rows = append(rows, row)
+	}
+	header := rows[0]
+	if len(header.cells) > 2 && !slices.ContainsFunc(header.cells, func(cell string) bool { _, ok := parseValue(cell); return !ok }) {
+		return nil, t.src.errorAt(header.line, "the first row must hold the variables' labels, not a sample")
+	}
+	seen := map[string]bool{}
+	for _, name := range header.cells {
+		c := column{name: name, role: roleOf(name)}
+		if seen[name] && c.role != extraRole {
+			return nil, t.src.errorAt(header.line, "two columns have the label %s", quote(name))
+		}
+		seen[name], t.columns = true, append(t.columns, c)
+		t.samples.HasEnergies = t.samples.HasEnergies || c.role == energyRole
+	}
+	return rows[1:], nil
+}
+
+func (t *sampleTable) addRow(row tableRow) error {
+	t.line = row.line
+	if len(row.cells) > len(t.columns) {
+		return t.src.errorAt(t.line, "this row has %d cells, but the header has %d", len(row.cells), len(t.columns))
+	}
+	// Only the last cell may be left out, so that a wide header over short rows takes no memory.
+	if len(row.cells) < len(t.columns)-1 {
+		return t.src.errorAt(t.line, "this row has only %d cells, but the header has %d", len(row.cells), len(t.columns))
+	}
+	sample := Sample{Occurrences: 1}
+	for k, cell := range append(row.cells, "")[:len(t.columns)] {
+		if t.reader.Comma == ';' {
+			cell = withDecimalPoint(cell)
+		}
+		c := &t.columns[k]
+		var err error
+		switch c.role {
+		case energyRole:
+			sample.Energy, err = parseNumber(cell)
+		case occurrencesRole:
+			sample.Occurrences, err = parseOccurrences(cell)
+		}
+		if err != nil {
+			return t.cellError(c, err)
+		}
+		t.addCell(c, cell)
+	}
+	t.samples.Rows = append(t.samples.Rows, sample)
+	return nil
+}
+
+func (t *sampleTable) cellError(c *column, err error) error {
+	return t.src.errorAt(t.line, "in column %s, %w", quote(c.name), err)
+}
+
+func (t *sampleTable) addCell(c *column, cell string) {
+	value, ok := parseValue(cell)
+	c.bits, c.valid = append(c.bits, value == 1), c.valid || ok
+	switch {
+	case !ok && c.fault == nil:
+		c.fault = t.cellError(c, fmt.Errorf("a sample's value is 0 or 1, or -1 or +1, not %s", quote(cell)))
+	case ok && value == 0:
+		c.zeroLine = t.line
+	case ok && value == -1:
+		c.minusLine = t.line
+	}
+}
+
+// finish makes a variable of each column that has no other role and has a variable's value.
+func (t *sampleTable) finish() (*Samples, error) {
+	s := &t.samples
+	s.aside = map[string]column{}
+	zeroLine, minusLine := 0, 0
+	for _, c := range t.columns {
+		if c.role != variableRole || !c.valid {
+			s.aside[c.name] = c
+			continue
+		}
+		if c.fault != nil {
+			return nil, c.fault
+		}
+		zeroLine, minusLine = max(zeroLine, c.zeroLine), max(minusLine, c.minusLine)
+		s.Labels = append(s.Labels, headerLabel(c.name))
+		for r, bit := range c.bits {
+			s.Rows[r].Bits = append(s.Rows[r].Bits, bit)
+		}
+	}
+	if s.Spin = minusLine > 0; s.Spin && zeroLine > 0 {
+		return nil, t.src.errorAt(minusLine, "this row has a -1 and line %d has a 0: the values are either 0 and 1, or -1 and +1", zeroLine)
+	}
+	return s, nil
+}
+
+var pythonTuple = strings.NewReplacer(",)", "]", "(", "[", ")", "]", "'", `"`)
+
+// headerLabel returns the label that pandas would have written as this name: an integer, a tuple or a string.
+func headerLabel(name string) qubo.Label {
+	if strings.HasPrefix(name, "(") {
+		if label, err := parseLabel(pythonTuple.Replace(name)); err == nil {
+			return label
+		}
+	}
+	return qubo.Label{Text: name, Literal: isIndex(name)}
+}
