@@ -1,7 +1,6 @@
 package anneal
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/quboc/quboc/internal/factored"
@@ -30,12 +29,10 @@ func traitsOf(problem *qubo.Problem) traits {
 // handIn records a batch's reads and offers those that can matter: the pool's exact evaluation of one
 // read can cost as much as many sweeps of all of them.
 func (s *search) handIn(o *outcome) {
-	lanes := make([]int, o.reads)
-	for lane := range lanes {
-		lanes[lane] = lane
+	for lane := range o.reads {
 		s.pool.Record(o.Energies[lane], func() []bool { return o.Bits(lane) })
 	}
-	slices.SortStableFunc(lanes, func(a, b int) int { return cmp.Compare(o.Energies[a], o.Energies[b]) })
+	lanes := o.Ranking(o.reads)
 	lowest := o.Energies[lanes[0]]
 	record := s.handed == 1 || lowest < s.effort.best
 	var offered uint32

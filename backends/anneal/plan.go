@@ -41,9 +41,9 @@ func (s *search) choosesEffort() bool { return !s.exactWork() && s.options.Time 
 
 // plan returns the job with the given index, if there is one. Pace is the time of a sweep, or 0 if unknown.
 func (s *search) plan(index int, pace time.Duration) (job, bool) {
-	next := job{index: index, reads: kernel.Lanes, span: s.span}
+	next := job{index: index, reads: kernel.Lanes, span: s.spans.focused}
 	if s.options.Start != nil && (s.exactWork() || index%2 == 0) {
-		next.start, next.span = s.options.Start, s.span.lowerHalf()
+		next.start, next.span = s.options.Start, next.span.lowerHalf()
 	}
 	if s.exactWork() {
 		next.sweeps = cmp.Or(s.options.Sweeps, defaultSweeps)
@@ -91,6 +91,9 @@ func (s *search) anneal(ctx context.Context, batch kernel.Batch, j job) *outcome
 	}
 	if ctx.Err() != nil {
 		descend(ctx, batch)
+	}
+	if !s.exactWork() && ctx.Err() == nil {
+		batch.Recombine(ctx, batch.Reads().Ranking(j.reads), batch.Work()/2)
 	}
 	return &outcome{job: j, Reads: batch.Reads(), work: batch.Work()}
 }

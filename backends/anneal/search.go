@@ -21,7 +21,7 @@ type search struct {
 	traits   traits
 	deadline time.Time // zero without Options.Time
 	graph    kernel.Graph
-	span     span
+	spans    spans
 
 	mutex   sync.Mutex
 	issued  int              // batches given to threads
@@ -54,9 +54,9 @@ func (s *search) run(ctx context.Context, kernelName string) error {
 	}
 	first := s.graph.NewBatch()
 	if beta := s.options.BetaRange; beta[0] > 0 {
-		s.span = span{hot: 1 / beta[0], cold: 1 / beta[1], given: true}
+		s.spans = givenSpans(beta)
 	} else {
-		s.span = deriveSpan(ctx, first, s.options.Seed)
+		s.spans = deriveSpans(ctx, first, s.options.Seed)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -3,8 +3,24 @@ package anneal
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/quboc/quboc/backends/anneal/internal/kernel"
+)
+
+// Bounds on the coefficients say little about where a problem freezes: a range derived from them spends
+// most of its sweeps far too hot or far too cold. So a short pilot run goes downhill, and the range
+// follows from the rises that lead out of the local minima where it ends.
+const (
+	pilotSweeps = 4
+	pilotRises  = 2048 // enough for a mean and a quantile
+
+	// At the hot end a typical rise is climbed once in e^meltExponent tries, and at the cold end a small
+	// one once in e^freezeExponent.
+	meltExponent, freezeExponent = 2.75, 8
+	smallQuantile                = 0.05
+	// minRatio is the least by which the temperature falls, and linearRatio the most by which it falls evenly.
+	minRatio, linearRatio = 4, 16
 )
 
 // span is the temperatures at which an anneal begins and ends.
@@ -13,9 +29,16 @@ type span struct {
 	given     bool // by Options.BetaRange
 }
 
-// at returns the temperature at a progress from 0 to 1.
+// at returns the temperature at a progress from 0 to 1. A given span is geometric, as in dwave-samplers.
+// A derived one is linear, which serves best where all bits freeze at one scale, and tends to geometric
+// as it widens over many scales.
 func (s span) at(progress float64) float64 {
-	return s.hot * math.Pow(s.cold/s.hot, progress)
+	fall := math.Log(s.hot) - math.Log(s.cold)
+	if s.given || fall == 0 {
+		return s.hot * math.Exp(-fall*progress)
+	}
+	power := min(1, math.Log(linearRatio)/fall)
+	return s.hot * math.Pow(1+float64(progress*math.Expm1(-fall*power)), 1/power)
 }
 
 // lowerHalf is the span for reads that should remember their start.
@@ -26,20 +49,62 @@ func (s span) lowerHalf() span {
 	return s
 }
 
-func deriveSpan(ctx context.Context, batch kernel.Batch, seed uint64) span {
+// spans are the two ranges of temperature that a search uses.
+type spans struct {
+	focused span // where most bits freeze
+	wide    span // where any bit does
+}
+
+func givenSpans(betaRange [2]float64) spans {
+	given := span{hot: finite(1 / betaRange[0]), cold: finite(1 / betaRange[1]), given: true}
+	return spans{given, given}
+}
+
+// deriveSpans makes the pilot run.
+func deriveSpans(ctx context.Context, batch kernel.Batch, seed uint64) spans {
 	batch.Reset(ctx, seed, math.MaxUint64, nil)
-	for range 4 {
+	for range pilotSweeps {
 		batch.Sweep(ctx, 0)
 	}
+	var ofSet, ofClear []float64
+	for lane := 0; lane < kernel.Lanes && len(ofSet)+len(ofClear) < pilotRises; lane++ {
+		set, unset := batch.Rises(lane)
+		ofSet, ofClear = append(ofSet, set...), append(ofClear, unset...)
+	}
+	return spansFor(ofSet, ofClear)
+}
+
+// spansFor takes the rises of set bits and of clear bits in some local minima.
+func spansFor(ofSet, ofClear []float64) spans {
+	rises := slices.DeleteFunc(slices.Concat(ofSet, ofClear), func(rise float64) bool { return rise <= 0 })
+	if len(rises) == 0 {
+		return spans{span{hot: 1, cold: 1}, span{hot: 1, cold: 1}}
+	}
+	slices.Sort(rises)
+	// Where k bits are clear for each that is set, as in a one-hot group, there are k ways to disturb
+	// it. Each must then be k times rarer.
+	imbalance := math.Abs(math.Log(float64(len(ofSet)+1) / float64(len(ofClear)+1)))
+	hot := finite(min(meanRise(ofSet), meanRise(ofClear)) / (meltExponent + imbalance))
+	cold := finite(min(rises[int(smallQuantile*float64(len(rises)))]/freezeExponent, hot/minRatio))
+	return spans{
+		focused: span{hot: hot, cold: cold},
+		wide:    span{hot: max(hot, finite(rises[len(rises)-1]/meltExponent)), cold: min(cold, finite(rises[0]/freezeExponent))},
+	}
+}
+
+// meanRise returns the mean of the positive rises, or infinity if there are none.
+func meanRise(rises []float64) float64 {
 	var sum, count float64
-	least := math.Inf(1)
-	for _, rise := range batch.Rises(0) {
+	for _, rise := range rises {
 		if rise > 0 {
-			sum, count, least = sum+rise, count+1, min(least, rise)
+			sum, count = sum+rise, count+1
 		}
 	}
 	if count == 0 {
-		return span{hot: 1, cold: 1}
+		return math.Inf(1)
 	}
-	return span{hot: sum / count / 2, cold: least / 10}
+	return sum / count
 }
+
+// finite keeps a temperature where its logarithm exists.
+func finite(temperature float64) float64 { return min(max(temperature, 0x1p-1020), math.MaxFloat64) }

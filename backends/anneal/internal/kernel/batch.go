@@ -1,10 +1,12 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"unsafe"
 )
 
@@ -15,10 +17,12 @@ type Batch interface {
 	Reset(ctx context.Context, seed, stream uint64, start []bool)
 	// Sweep offers every bit of every read one flip.
 	Sweep(ctx context.Context, temperature float64)
+	// Recombine improves the first of the lanes with parts of the others, for at most the given Work.
+	Recombine(ctx context.Context, lanes []int, budget int64)
 	// Work estimates the processor cycles that a vector kernel spent since Reset. It is the same on every kernel.
 	Work() int64
-	// Rises returns what flipping each bit of a read would add to its energy, in no particular order.
-	Rises(lane int) []float64
+	// Rises returns what flipping each set bit of a read, and each clear bit, would add to its energy.
+	Rises(lane int) (ofSet, ofClear []float64)
 	// Reads returns a copy of the reads as they stand.
 	Reads() *Reads
 }
@@ -36,6 +40,16 @@ func (r *Reads) Bits(lane int) []bool {
 		read[i] = state>>lane&1 == 1
 	}
 	return read
+}
+
+// Ranking returns the first count lanes, lowest energy first.
+func (r *Reads) Ranking(count int) []int {
+	lanes := make([]int, count)
+	for lane := range lanes {
+		lanes[lane] = lane
+	}
+	slices.SortStableFunc(lanes, func(a, b int) int { return cmp.Compare(r.Energies[a], r.Energies[b]) })
+	return lanes
 }
 
 // Twins returns, as a mask, the lanes that hold the same bits as lane.
@@ -56,6 +70,9 @@ type batch[T lane] struct {
 	heat   heat
 	random rand.PCG
 	work   int64
+
+	cluster   []flip
+	clusterOf []uint32 // 0 for a bit that no cluster has reached
 }
 
 func (g *graph[T]) NewBatch() Batch {
@@ -129,14 +146,19 @@ func flipWork(flips, visited, laneBits int) int64 {
 	return 10*int64(flips) + int64(visited)*int64(laneBits/5+1)
 }
 
+func crossWork(bits, neighbours int) int64 { return 30*int64(bits) + 10*int64(neighbours) }
+
 func (b *batch[T]) Work() int64 { return b.work }
 
-func (b *batch[T]) Rises(lane int) []float64 {
-	rises := make([]float64, len(b.states))
+func (b *batch[T]) Rises(lane int) (ofSet, ofClear []float64) {
 	for i, state := range b.states {
-		rises[i] = b.scale.fromLane(float64(b.fields[i][lane])) * (1 - 2*float64(state>>lane&1))
+		if field := b.scale.fromLane(float64(b.fields[i][lane])); state>>lane&1 == 1 {
+			ofSet = append(ofSet, -field)
+		} else {
+			ofClear = append(ofClear, field)
+		}
 	}
-	return rises
+	return ofSet, ofClear
 }
 
 func (b *batch[T]) Reads() *Reads {
