@@ -84,6 +84,13 @@ var jsonCases = []readCase{
 
 func TestJSON(t *testing.T) { runCases(t, jsonCases) }
 
+func TestNestingHasACeiling(t *testing.T) {
+	_, err := Read("a.json", []byte(strings.Repeat("[", 2*deepestNesting)), Limits{Nesting: 1 << 30})
+	if err == nil || !strings.Contains(err.Error(), "goes no higher") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestUnreadableFiles(t *testing.T) {
 	runCases(t, []readCase{
 		{"empty", "a.csv", " \n", undeclared, "error: a.csv: the file is empty"},

@@ -16,6 +16,9 @@ const (
 	DefaultMaxNesting = 1000
 )
 
+// deepestNesting is what the stack is sure to hold, whatever Limits says.
+const deepestNesting = 100_000
+
 // Limits bound what a file may make us hold. A field that is 0 has its default.
 type Limits struct {
 	Cells   int // numbers, strings and lists in one file

@@ -151,6 +151,9 @@ func (s *jsonScanner) value(parent, index, depth int) (Value, error) {
 
 // container reads a list or an object from after its opening bracket. A trailing comma does no harm.
 func (s *jsonScanner) container(origin Origin, closing byte, depth int) (Value, error) {
+	if depth > deepestNesting {
+		return Value{}, s.errorf("lists are nested more than %d deep, and --max-nesting goes no higher", deepestNesting)
+	}
 	if depth > s.in.limits.Nesting {
 		return Value{}, s.errorf("lists are nested more than %d deep; raise the limit with --max-nesting", s.in.limits.Nesting)
 	}

@@ -119,13 +119,20 @@ func isText(cell string) bool { return cell != "" && readNumeral(cell).fits == 0
 // settle returns the decimal mark of a cell in column j that has two readings, or 0 if nothing shows it.
 func (t *table) settle(cell string, j int) marks {
 	hasPoint := strings.Contains(cell, ".")
-	if hasPoint && (t.separator == 0 || t.separator == ' ') {
+	if hasPoint && t.separator == ' ' {
 		return decimalPoint
 	}
 	if t.shown == nil {
 		t.findMarks()
 	}
 	shown := t.shown[j]
+	if hasPoint && t.separator == 0 {
+		// A workbook stores numbers with a point, but beside text with decimal commas this may be text too.
+		if shown == decimalComma {
+			return 0
+		}
+		return decimalPoint
+	}
 	if shown == 0 && (!hasPoint || t.separator != ',') {
 		shown = t.shownAnywhere
 	}

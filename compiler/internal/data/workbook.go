@@ -40,7 +40,7 @@ func readWorkbook(in *input, content []byte) (_ contents, err error) {
 		if visible, _ := file.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		rows, err := readSheet(in, file, sheet)
+		rows, err := readSheet(in, file, sheet, &unpacked)
 		if err != nil {
 			return nil, err
 		}
@@ -59,8 +59,8 @@ func readWorkbook(in *input, content []byte) (_ contents, err error) {
 	return book, nil
 }
 
-// readSheet returns the rows that are not empty.
-func readSheet(in *input, file *excelize.File, sheet string) ([]row, error) {
+// readSheet returns the rows that are not empty, and takes their text from the bytes that are left.
+func readSheet(in *input, file *excelize.File, sheet string, bytesLeft *int64) ([]row, error) {
 	damaged := func(err error) error { return in.errorf("cannot read sheet %s: %w", quote(sheet), err) }
 	reader, err := file.Rows(sheet)
 	if err != nil {
@@ -78,6 +78,10 @@ func readSheet(in *input, file *excelize.File, sheet string) ([]row, error) {
 		}
 		for j, cell := range r.cells {
 			r.cells[j] = withoutNoise(clean(cell))
+			*bytesLeft -= int64(len(cell))
+		}
+		if *bytesLeft < 0 {
+			return nil, in.errorf("sheet %s repeats far more text than a workbook of this size should hold", quote(sheet))
 		}
 		if cells, filled = cells+len(r.cells), filled+r.filled(); isTooSparse(cells, filled) {
 			return nil, in.errorf("nearly all the cells of sheet %s are empty, up to row %d", quote(sheet), number)

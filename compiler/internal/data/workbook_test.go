@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -81,10 +83,13 @@ func TestWorkbooks(t *testing.T) {
 	noise := sheetXML(t, `<row><c><v>0.30000000000000004</v></c><c><v>8.1234567890123399E-2</v></c><c><v>0.1234567890123456</v></c>`+
 		`<c><v>1.234</v></c><c t="inlineStr"><is><t>1,5</t></is></c><c><v>9.9999999999999995E-8</v></c></row>`)
 	one, two := xlsx(t, staff, sheet{"Hidden", demand.rows}), xlsx(t, staff, demand)
+	repeated := xlsx(t, sheet{"S", slices.Repeat([][]any{{strings.Repeat("x", 30_000)}}, 1000)})
 	bomb := zipped(t, map[string]string{"xl/worksheets/sheet1.xml": string(make([]byte, 32<<20))})
 	runCases(t, []readCase{
 		{"one sheet", "a.xlsx", one, undeclared, `[[Name:"Ana" Pay:1234.567 Senior:1] [Name:"Dev" Pay:? Senior:0]]`},
 		{"float noise", "a.xlsx", noise, vector, "[0.3 0.0812345678901234 0.1234567890123456 1.234 1.5 0.0000001]"},
+		{"numbers typed as text", "a.xlsx", xlsx(t, sheet{"S", [][]any{{"2,5"}, {"12.000"}}}), vector, `error: "12.000" may be 12 or 12000`},
+		{"one long text many times", "a.xlsx", repeated, undeclared, "error: repeats far more text"},
 		{"column of one sheet", "a.xlsx:day", two, over("Ana", "Dev"), "[Dev:2 Ana:1]"},
 		{"column of two sheets", "a.xlsx:name", two, vector, `error: the sheets "Staff", "Demand" each have a column "name"`},
 		{"sheet and column", "a.xlsx:demand!name", two, vector, `["Dev" "Ana"]`},
