@@ -1,7 +1,6 @@
 package qubo
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/quboc/quboc/internal/factored"
@@ -49,14 +48,6 @@ func (p *Problem) Energy(bits []bool) float64 {
 		return p.bare.Energy(bits)
 	}
 	return factored.Of(p).Energy.Value(bits)
-}
-
-// Expand multiplies the problem out.
-func (p *Problem) Expand() (*QUBO, error) {
-	if p.bare != nil {
-		return p.bare, nil
-	}
-	return nil, errors.New("expanding a model is not supported yet")
 }
 
 // factor states q on binary variables, for the solvers that search on values. The result has no

@@ -80,3 +80,14 @@ func (s *Square) FitSlack(bits []bool) {
 		}
 	}
 }
+
+// atZero returns the sum, before squaring, where no bit is set.
+func (s *Square) atZero() float64 {
+	total := s.Constant
+	for k, lit := range s.Lits {
+		if lit.Negated() {
+			total += s.At(k)
+		}
+	}
+	return total
+}

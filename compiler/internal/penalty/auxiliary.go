@@ -1,0 +1,128 @@
+package penalty
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+// longestSearched is the longest product in which every pair is tried for an auxiliary bit that exists.
+const longestSearched = 12
+
+// reduce replaces pairs of literals by auxiliary bits until at most degree are left, of different bits.
+// It reports false if their product is always 0.
+func (b *builder) reduce(lits []energy.Lit, degree int) (reduced []energy.Lit, possible bool) {
+	for {
+		if len(lits) > longestSearched {
+			lits = append(lits[2:], b.product(lits[0], lits[1]))
+			continue
+		}
+		slices.Sort(lits)
+		lits = slices.Compact(lits)
+		for i := 1; i < len(lits); i++ {
+			if lits[i] == lits[i-1].Not() {
+				return nil, false
+			}
+		}
+		if len(lits) <= degree || b.err != nil {
+			return lits, b.err == nil
+		}
+		i, j := b.pairToReplace(lits)
+		lits[i] = b.product(lits[i], lits[j])
+		lits = slices.Delete(lits, j, j+1)
+	}
+}
+
+// pairToReplace prefers a pair that has a bit already. The first two keep the tree of products shallow.
+func (b *builder) pairToReplace(sorted []energy.Lit) (i, j int) {
+	for j := range sorted {
+		for i := range j {
+			if _, exists := b.products[[2]energy.Lit{sorted[i], sorted[j]}]; exists {
+				return i, j
+			}
+		}
+	}
+	return 0, 1
+}
+
+// product returns a literal that stands for x·y. All statements share it.
+func (b *builder) product(x, y energy.Lit) energy.Lit {
+	key := [2]energy.Lit{min(x, y), max(x, y)}
+	lit, exists := b.products[key]
+	if x == y {
+		return x
+	}
+	if !exists && b.err == nil {
+		bit := b.newBits(1, "_and", len(b.energy.Products))
+		lit = energy.Set(bit)
+		b.products[key] = lit
+		b.energy.Products = append(b.energy.Products, energy.Product{Bit: bit, A: key[0], B: key[1]})
+		b.firstUsers = append(b.firstUsers, len(b.energy.Parts))
+	}
+	return lit
+}
+
+// writeProducts adds the penalties of the weighed products (Rosenberg, "Reduction of bivalent
+// maximization to the quadratic case", 1975), in one part for each statement that brought some in.
+func (b *builder) writeProducts() {
+	products, users := b.energy.Products, b.firstUsers
+	for len(products) > 0 {
+		user := &b.energy.Parts[users[0]]
+		count, _ := slices.BinarySearch(users, users[0]+1)
+		part := energy.Part{Role: energy.Auxiliary, Name: user.Name, Origin: user.Origin, Index: -1, Weight: 1, AuxiliaryBits: count}
+		lightest, heaviest := products[0].Weight, products[0].Weight
+		for _, p := range products[:count] {
+			y := energy.Set(p.Bit)
+			part.Linear = append(part.Linear, energy.Term{Lit: y, Coef: 3 * p.Weight})
+			part.Pairs = append(part.Pairs, energy.Pair{A: p.A, B: y, Coef: -2 * p.Weight}, energy.Pair{A: p.B, B: y, Coef: -2 * p.Weight})
+			if p.A != p.B.Not() {
+				part.Pairs = append(part.Pairs, energy.Pair{A: p.A, B: p.B, Coef: p.Weight})
+			}
+			lightest, heaviest = min(lightest, p.Weight), max(heaviest, p.Weight)
+		}
+		part.Reason = fmt.Sprintf("each above what a wrong bit can gain: %v", lightest)
+		if heaviest != lightest {
+			part.Reason += fmt.Sprintf(" to %v", heaviest)
+		}
+		b.energy.Parts = append(b.energy.Parts, part)
+		products, users = products[count:], users[count:]
+	}
+}
+
+// oneHotBits returns the first of a run with one bit for each position of v. A log or unary variable
+// gets auxiliary bits for that, which are one-hot and add up to its position.
+func (b *builder) oneHotBits(v factored.Var) int32 {
+	variable := b.variable(v)
+	if variable.Array.Encoding == factored.OneHotBits {
+		return variable.FirstBit
+	}
+	if first, exists := b.indicators[v]; exists {
+		return first
+	}
+	first := b.newBits(variable.Domain.Size(), "_"+variable.Array.Label(v)+".is", 0)
+	if b.err != nil {
+		return 0
+	}
+	indicator := energy.Indicator{First: first, Count: int32(variable.Domain.Size()), Code: variable.FirstBit}
+	agree := energy.Square{Coef: 1}
+	for k := range variable.Width() {
+		place := placeValue(variable, k)
+		indicator.Places = append(indicator.Places, int32(place))
+		agree.Lits, agree.Coefs = append(agree.Lits, energy.Set(int(variable.FirstBit)+k)), append(agree.Coefs, float64(place))
+	}
+	for position := int32(1); position < indicator.Count; position++ {
+		agree.Lits, agree.Coefs = append(agree.Lits, energy.Set(first+position)), append(agree.Coefs, -float64(position))
+	}
+	ties := b.ties[variable.Array]
+	if ties == nil {
+		ties = &energy.Part{Role: energy.Auxiliary, Name: variable.Array.Name, Origin: int(variable.Array.Origin)}
+		b.ties[variable.Array] = ties
+	}
+	ties.Squares = append(ties.Squares, oneHotRun(first, indicator.Count), agree)
+	ties.AuxiliaryBits += int(indicator.Count)
+	b.energy.Indicators = append(b.energy.Indicators, indicator)
+	b.indicators[v] = first
+	return first
+}

@@ -1,0 +1,121 @@
+package penalty_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/factored/factoredtest"
+	"github.com/quboc/quboc/qubo"
+)
+
+const tolerance = 1e-7
+
+func wrap(p *factored.Problem) *qubo.Problem {
+	problem := new(qubo.Problem)
+	factored.Attach(problem, func() *factored.Problem { return p })
+	return problem
+}
+
+// groundStates walks all bit strings of an expanded QUBO in Gray-code order.
+func groundStates(q *qubo.QUBO) (lowest float64, states [][]bool) {
+	n := q.Bits()
+	fields, couplers := make([]float64, n), make([]float64, n*n)
+	for i := range n {
+		fields[i] = q.Linear(i)
+		columns, coefs := q.Row(i)
+		for k, j := range columns {
+			couplers[i*n+int(j)], couplers[int(j)*n+i] = coefs[k], coefs[k]
+		}
+	}
+	state, value := make([]bool, n), q.Offset()
+	lowest = math.Inf(1)
+	for step := uint(1); ; step++ {
+		if value < lowest+1e-3 { // the running sum drifts
+			if value = q.Energy(state); value < lowest-tolerance {
+				lowest, states = value, nil
+			}
+			if value < lowest+tolerance {
+				states = append(states, slices.Clone(state))
+			}
+		}
+		i := bits.TrailingZeros(step)
+		if i == n {
+			return lowest, states
+		}
+		sign := 1.0
+		if state[i] = !state[i]; !state[i] {
+			sign = -1
+		}
+		value += sign * fields[i]
+		for j, coupler := range couplers[i*n:][:n] {
+			fields[j] += sign * coupler
+		}
+	}
+}
+
+// checkPenalties compares each constraint's share, and the whole energy, with the problem on values.
+func checkPenalties(p *factored.Problem, q *qubo.QUBO) error {
+	for a := range factoredtest.Assignments(p) {
+		state := p.Encode(a)
+		if !slices.Equal(p.Decode(state), a) {
+			return fmt.Errorf("%v decodes to %v", a, p.Decode(state))
+		}
+		value := p.Energy.Value(state)
+		if expanded := q.Energy(state); math.Abs(expanded-value) > tolerance*(1+math.Abs(value)) {
+			return fmt.Errorf("at %v the factored energy is %v, the expanded %v", a, value, expanded)
+		}
+		if cost := p.Cost(a).Float(); p.Feasible(a) && math.Abs(value-cost) > tolerance {
+			return fmt.Errorf("at %v the energy is %v, the cost %v", a, value, cost)
+		}
+		for _, part := range p.Energy.Parts {
+			for k := 0; k < part.Shares() && part.Role == energy.Constraint; k++ {
+				share := part.Share(k)
+				holds, penalty := p.Holds(&p.Rules[part.Index].Constraints[k], a), share.Value(state)
+				if holds && penalty != 0 || !holds && penalty < 1 {
+					return fmt.Errorf("at %v %s[%d] holds: %v, but its penalty is %v", a, part.Name, k, holds, penalty)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+var errInfeasible = errors.New("the problem is infeasible")
+
+// checkContract holds a lowered problem to the contract, by brute force over all bits.
+func checkContract(p *factored.Problem) error {
+	q, err := wrap(p).Expand()
+	if err != nil {
+		return err
+	}
+	if err := checkPenalties(p, q); err != nil {
+		return err
+	}
+	optimum, optima := factoredtest.Optima(p)
+	if optima == nil {
+		return errInfeasible
+	}
+	automatic := *p
+	automatic.Rules = slices.DeleteFunc(slices.Clone(p.Rules), func(r factored.Rule) bool { return !r.Weight.IsZero() || r.Penalty != nil })
+	lowest, states := groundStates(q)
+	decoded, allFeasible := map[string]bool{}, true
+	for _, state := range states {
+		a := p.Decode(state)
+		if !automatic.Feasible(a) {
+			return fmt.Errorf("the ground state %v, at %v, breaks a constraint with an automatic weight", a, lowest)
+		}
+		if completed := p.Energy.Value(p.Encode(a)); math.Abs(completed-lowest) > tolerance {
+			return fmt.Errorf("the ground state %v is at %v, but at %v with its extra bits completed", a, lowest, completed)
+		}
+		decoded[fmt.Sprint(a)], allFeasible = true, allFeasible && p.Feasible(a)
+	}
+	if allFeasible && (math.Abs(lowest-optimum.Float()) > tolerance || len(decoded) != len(optima)) {
+		return fmt.Errorf("%d ground states at %v, but %d optima at %v", len(decoded), lowest, len(optima), optimum)
+	}
+	return nil
+}

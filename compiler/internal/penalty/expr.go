@@ -1,0 +1,268 @@
+package penalty
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// target gathers a polynomial. With a form it is quadratic, and only its constant is kept exact.
+// Without one it is the affine inside of a square.
+type target struct {
+	affine
+	form      *energy.Form
+	underflow bool // a coefficient was rounded to 0
+}
+
+func (t *target) degree() int {
+	if t.form == nil {
+		return 1
+	}
+	return 2
+}
+
+func (t *target) float(n number.Number) float64 {
+	f := n.Float()
+	if f == 0 && !n.IsZero() {
+		t.underflow = true
+	}
+	return f
+}
+
+func (t *target) addLinear(coef number.Number, lit energy.Lit) {
+	if t.form == nil {
+		t.addTerm(coef, lit)
+	} else if !coef.IsZero() {
+		t.form.Linear = append(t.form.Linear, energy.Term{Lit: lit, Coef: t.float(coef)})
+	}
+}
+
+func (t *target) addAffine(a *affine) {
+	t.addConstant(a.constant)
+	for _, term := range a.terms {
+		t.addLinear(term.coef, term.lit)
+	}
+}
+
+// addPair adds a product of literals of different bits to a quadratic target.
+func (t *target) addPair(coef number.Number, x, y energy.Lit) {
+	t.form.Pairs = append(t.form.Pairs, energy.Pair{A: min(x, y), B: max(x, y), Coef: t.float(coef)})
+}
+
+// addWhole writes an expression as the whole of the current part.
+func (b *builder) addWhole(e *factored.Expr) {
+	singles := 0
+	for _, factors := range e.Terms.All() {
+		if len(factors) == 1 {
+			singles++
+		}
+	}
+	form := b.out.form
+	form.Linear, form.Pairs = make([]energy.Term, 0, singles), make([]energy.Pair, 0, e.Terms.Len()-singles)
+	b.addExpr(&b.out, e)
+	for _, s := range e.Squares {
+		if !s.Coef.IsZero() {
+			b.addSquare(s.Coef, b.innerOf(s.Inner), s.Low, s.High)
+		}
+	}
+	groupByRow(form.Pairs)
+}
+
+// innerOf returns e as an affine form, which is valid until the next call.
+func (b *builder) innerOf(e *factored.Expr) *affine {
+	b.inner.reset()
+	b.addExpr(&b.inner, e)
+	return &b.inner.affine
+}
+
+// addExpr adds all of e but its squares.
+func (b *builder) addExpr(to *target, e *factored.Expr) {
+	to.addConstant(e.Constant)
+	for coef, factors := range e.Terms.All() {
+		if b.err != nil {
+			return
+		}
+		b.addProduct(to, coef, factors)
+	}
+	for i := 0; i < len(e.Lookups) && b.err == nil; i++ {
+		b.addLookup(to, e.Lookups[i])
+	}
+}
+
+func (b *builder) addProduct(to *target, coef number.Number, factors []factored.Factor) {
+	switch {
+	case coef.IsZero():
+	case len(factors) == 1:
+		b.addFactor(b.left.reset(), coef, factors[0])
+		to.addAffine(&b.left)
+	case len(factors) == 2 && to.degree() == 2 && factors[0].Var != factors[1].Var:
+		b.addTwoFactors(to, coef, factors[0], factors[1])
+	default:
+		b.multiplyOut(to, coef, factors)
+	}
+}
+
+// addTwoFactors adds a product of two variables' factors to a quadratic target. It is the common case,
+// so it allocates nothing.
+func (b *builder) addTwoFactors(to *target, coef number.Number, f, g factored.Factor) {
+	if f.IsLiteral() && g.IsLiteral() && !b.isStep(f) && !b.isStep(g) {
+		to.addPair(coef, b.literal(f), b.literal(g))
+		return
+	}
+	if f.IsLiteral() {
+		f, g = g, f // a value takes the coefficient, whose sign says which end of it to subtract
+	}
+	b.addFactor(b.left.reset(), coef, f)
+	b.addFactor(b.right.reset(), number.One, g)
+	if !b.mayMultiply(len(b.left.terms), len(b.right.terms)) {
+		return
+	}
+	if !g.IsLiteral() && b.variable(f.Var).Array.Encoding == factored.OneHotBits && b.variable(g.Var).Array.Encoding == factored.OneHotBits {
+		b.addLookup(to, factored.Lookup{Coef: coef, Table: b.timesTable(f.Var, g.Var), Row: f.Var, Col: g.Var})
+		return
+	}
+	to.addConstant(b.left.constant.Mul(b.right.constant))
+	for _, y := range b.right.terms {
+		to.addLinear(y.coef.Mul(b.left.constant), y.lit)
+	}
+	for _, x := range b.left.terms {
+		to.addLinear(x.coef.Mul(b.right.constant), x.lit)
+		for _, y := range b.right.terms {
+			to.addPair(x.coef.Mul(y.coef), x.lit, y.lit)
+		}
+	}
+}
+
+func (b *builder) mayMultiply(left, right int) bool {
+	if left*right > b.limits.Monomials {
+		message := fmt.Sprintf("a product in this statement has more than %d terms when it is written in bits", b.limits.Monomials)
+		b.fail(b.origin(), message, "raise the limit with --max-monomials")
+	}
+	return b.err == nil
+}
+
+type monomial struct {
+	coef number.Number
+	lits []energy.Lit
+}
+
+// multiplyOut adds any product. Only its values are multiplied out: literals stay as they are.
+func (b *builder) multiplyOut(to *target, coef number.Number, factors []factored.Factor) {
+	var lits []energy.Lit
+	var values []affine
+	for len(factors) > 0 {
+		v, count := factors[0].Var, 1
+		for count < len(factors) && factors[count].Var == v {
+			count++
+		}
+		lits, values = b.splitFactors(lits, values, factors[:count])
+		factors = factors[count:]
+	}
+	polynomial := []monomial{{coef: coef}}
+	for _, value := range values {
+		if !b.mayMultiply(len(polynomial), len(value.terms)+1) {
+			return
+		}
+		polynomial = multiply(polynomial, value)
+	}
+	for i := 0; i < len(polynomial) && b.err == nil; i++ {
+		b.addMonomial(to, polynomial[i].coef, slices.Concat(polynomial[i].lits, lits))
+	}
+}
+
+// splitFactors appends the factors of one variable, as literals and as affine forms.
+func (b *builder) splitFactors(lits []energy.Lit, values []affine, factors []factored.Factor) ([]energy.Lit, []affine) {
+	if v := b.variable(factors[0].Var); isTabular(v) && !factors[0].IsLiteral() {
+		var value affine
+		b.addFunction(&value, factors[0].Var, func(position int64) number.Number {
+			product := number.One
+			for _, f := range factors {
+				product = product.Mul(number.Int(f.At(v.Domain, position)))
+			}
+			return product
+		})
+		return lits, append(values, value)
+	}
+	for _, f := range factors {
+		if f.IsLiteral() {
+			lits = append(lits, b.literal(f))
+			continue
+		}
+		var value affine
+		b.addFactor(&value, number.One, f)
+		values = append(values, value)
+	}
+	return lits, values
+}
+
+// multiply returns polynomial times value, with like terms added up. No literal of either is negated.
+func multiply(polynomial []monomial, value affine) []monomial {
+	all := make([]monomial, 0, len(polynomial)*(len(value.terms)+1))
+	for _, m := range polynomial {
+		all = append(all, monomial{m.coef.Mul(value.constant), m.lits})
+		for _, t := range value.terms {
+			lits := m.lits
+			if at, found := slices.BinarySearch(lits, t.lit); !found {
+				lits = slices.Insert(slices.Clip(lits), at, t.lit)
+			}
+			all = append(all, monomial{m.coef.Mul(t.coef), lits})
+		}
+	}
+	slices.SortFunc(all, func(m, n monomial) int { return slices.Compare(m.lits, n.lits) })
+	merged := all[:0]
+	for _, m := range all {
+		if last := len(merged) - 1; last >= 0 && slices.Equal(merged[last].lits, m.lits) {
+			merged[last].coef = merged[last].coef.Add(m.coef)
+		} else {
+			merged = append(merged, m)
+		}
+	}
+	return slices.DeleteFunc(merged, func(m monomial) bool { return m.coef.IsZero() })
+}
+
+// addMonomial adds a product of literals, and may overwrite them.
+func (b *builder) addMonomial(to *target, coef number.Number, lits []energy.Lit) {
+	lits, possible := b.reduce(lits, to.degree())
+	switch {
+	case !possible:
+	case len(lits) == 0:
+		to.addConstant(coef)
+	case len(lits) == 1:
+		to.addLinear(coef, lits[0])
+	default:
+		to.addPair(coef, lits[0], lits[1])
+	}
+}
+
+// groupByRow brings the pairs with the same first bit together, so that a row is read in one run.
+// It is one pass of American flag sort (McIlroy, Bostic and McIlroy, 1993), which needs no second array.
+func groupByRow(pairs []energy.Pair) {
+	rows := int32(0)
+	for _, pair := range pairs {
+		rows = max(rows, pair.A.Bit()+1)
+	}
+	if int(rows) > len(pairs) {
+		return
+	}
+	next, ends := make([]int, rows), make([]int, rows)
+	for _, pair := range pairs {
+		ends[pair.A.Bit()]++
+	}
+	for row := int32(1); row < rows; row++ {
+		next[row] = ends[row-1]
+		ends[row] += ends[row-1]
+	}
+	for row := range rows {
+		for ; next[row] < ends[row]; next[row]++ {
+			pair := pairs[next[row]]
+			for home := pair.A.Bit(); home != row; home = pair.A.Bit() {
+				pair, pairs[next[home]] = pairs[next[home]], pair
+				next[home]++
+			}
+			pairs[next[row]] = pair
+		}
+	}
+}
