@@ -1,6 +1,9 @@
 package formats
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // readBQM reads dimod's JSON, in schema 2 or 3.
 func readBQM(src *source) (*File, error) {
@@ -17,15 +20,16 @@ func readBQM(src *source) (*File, error) {
 	t := terms{spin: member(&err, doc, "variable_type", jsonValue.spin)}
 	t.AddOffset(member(&err, doc, "offset", jsonValue.number))
 	labels := member(&err, doc, "variable_labels", jsonValue.labels)
-	indices := listOf(func(v jsonValue) (int32, error) {
+	indices := numbers(int64(len(labels)-1), func(v jsonValue) (int32, error) {
 		index, err := v.count()
 		if err == nil && index >= len(labels) {
 			err = v.errorf("the index %d is out of range: there are %d variables, numbered from 0", index, len(labels))
 		}
 		return int32(index), err
 	})
-	linear := member(&err, doc, "linear_biases", listOf(jsonValue.number))
-	coefs := member(&err, doc, "quadratic_biases", listOf(jsonValue.number))
+	biases := numbers(math.MaxInt64, jsonValue.number)
+	linear := member(&err, doc, "linear_biases", biases)
+	coefs := member(&err, doc, "quadratic_biases", biases)
 	heads := member(&err, doc, "quadratic_head", indices)
 	tails := member(&err, doc, "quadratic_tail", indices)
 	if err != nil {

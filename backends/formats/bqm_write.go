@@ -55,10 +55,10 @@ func writeBQM(out *output, q *qubo.QUBO, form biases) {
 		out.text(",")
 	}
 	out.endList("],\n\"quadratic_biases\": [")
-	cache := new(numberCache)
+	numbers := newNumberList(q.Bits())
 	for i := range q.Bits() {
 		_, coefs := q.Row(i)
-		cache.write(out, coefs, form.couplerScale)
+		numbers.writeValues(out, coefs, form.couplerScale)
 	}
 	out.endList("],\n\"quadratic_head\": [")
 	for i := range q.Bits() {
@@ -66,10 +66,9 @@ func writeBQM(out *output, q *qubo.QUBO, form biases) {
 		out.repeat(float64(i), len(columns))
 	}
 	out.endList("],\n\"quadratic_tail\": [")
-	indices := newIndexTable(q.Bits())
 	for i := range q.Bits() {
 		columns, _ := q.Row(i)
-		indices.write(out, columns)
+		numbers.writeIndices(out, columns)
 	}
 	out.endList("]}\n")
 }

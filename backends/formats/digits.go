@@ -2,8 +2,8 @@ package formats
 
 // A large QUBO's JSON is millions of short numbers, and strconv would take most of the time of a
 // compilation. So the lists are formatted here, a machine word at a time: an item's text is stored
-// at a fixed width, and the position then advances by its true length. Indices come from a table,
-// whole numbers from a few multiplications, and fractions, which models repeat, from a cache.
+// at a fixed width, and the position then advances by its true length. Small whole numbers come
+// from a table, larger ones four digits at a time, and fractions, which models repeat, from a cache.
 
 import (
 	"encoding/binary"
@@ -18,15 +18,17 @@ const maxWhole = 1e16
 
 const zeroDigits = 0x3030303030303030
 
-// eightDigits returns the decimal digits of v < 10^8, one to a byte, the first in the lowest.
-// It halves the digits three times, dividing all the parts at once by multiplying with a reciprocal
-// (Granlund and Montgomery, "Division by invariant integers using multiplication", 1994).
-func eightDigits(v uint64) uint64 {
-	fours := v/10000 | v%10000<<32
-	hundreds := fours * 10486 >> 20 & 0x0000007F0000007F
-	twos := hundreds | (fours-100*hundreds)<<16
-	tens := twos * 103 >> 10 & 0x000F000F000F000F
-	return tens | (twos-10*tens)<<8
+// fourDigits holds the decimal digits of each index, one to a byte, the first in the lowest.
+var fourDigits = func() (table [10000]uint32) {
+	for v := range uint32(len(table)) {
+		table[v] = table[v/10]>>8 | v%10<<24
+	}
+	return table
+}()
+
+// eightDigits is fourDigits for v < 10^8.
+func eightDigits(v uint32) uint64 {
+	return uint64(fourDigits[v/10000]) | uint64(fourDigits[v%10000])<<32
 }
 
 // putWhole stores v, whose size is below maxWhole, at buf[at:] and returns where it ends.
@@ -39,12 +41,12 @@ func putWhole(buf []byte, at int, v int64) int {
 	if size >= 1e8 {
 		first = size / 1e8
 	}
-	digits := eightDigits(first)
+	digits := eightDigits(uint32(first))
 	zeros := bits.TrailingZeros64(digits|1<<56) / 8
 	binary.LittleEndian.PutUint64(buf[at:], (digits|zeroDigits)>>(8*zeros&63))
 	at += 8 - zeros
 	if size >= 1e8 {
-		binary.LittleEndian.PutUint64(buf[at:], eightDigits(size%1e8)|zeroDigits)
+		binary.LittleEndian.PutUint64(buf[at:], eightDigits(uint32(size%1e8))|zeroDigits)
 		at += 8
 	}
 	return at
@@ -108,69 +110,88 @@ func (o *output) repeat(value float64, count int) {
 	}
 }
 
-// indexTable holds the text of each small index and its comma in a word, with the length in the top byte.
-type indexTable []uint64
+const (
+	minTabled = 1 << 13
+	maxTabled = 1 << 19
+	cacheBits = 12
+)
 
-func newIndexTable(indices int) indexTable {
-	table := make(indexTable, min(indices, 1<<17))
-	for i := range table {
-		var it item
-		it.set(float64(i))
-		table[i] = binary.LittleEndian.Uint64(it.text[:]) | uint64(it.length)<<56
-	}
-	return table
+// numberList writes the items of long lists.
+type numberList struct {
+	// small holds the text of each index and a comma in a word, with the length in the top byte.
+	small []uint64
+	// fractions holds recent ones, each in the place that its hash gives.
+	fractions [1 << cacheBits]item
 }
 
-// write writes indices as a list's items.
-func (table indexTable) write(o *output, indices []int32) {
+func newNumberList(bits int) *numberList {
+	l := &numberList{small: make([]uint64, min(max(bits, minTabled), maxTabled))}
+	var text [itemWidth]byte
+	for v := range l.small {
+		end := putWhole(text[:], 0, int64(v))
+		text[end], text[7] = ',', byte(end+1)
+		l.small[v] = binary.LittleEndian.Uint64(text[:])
+	}
+	return l
+}
+
+// putSmall stores an entry of the small table at buf[at:] and returns where it ends.
+func putSmall(buf []byte, at int, word uint64) int {
+	binary.LittleEndian.PutUint64(buf[at:at+8], word)
+	return at + int(word>>56)
+}
+
+func (l *numberList) writeIndices(o *output, indices []int32) {
 	for len(indices) > 0 {
 		n := o.batch(len(indices))
-		buf, at := o.buf[:cap(o.buf)], len(o.buf)
+		buf, at, small := o.buf[:cap(o.buf)], len(o.buf), l.small
 		for _, index := range indices[:n] {
-			if uint(index) < uint(len(table)) {
-				word := table[index]
-				binary.LittleEndian.PutUint64(buf[at:at+8], word)
-				at += int(word >> 56)
+			if uint(index) < uint(len(small)) {
+				at = putSmall(buf, at, small[index])
 			} else {
-				at = putWhole(buf, at, int64(index))
-				buf[at] = ','
-				at++
+				at = l.putOther(buf, at, float64(index))
 			}
 		}
 		o.buf, indices = buf[:at], indices[n:]
 	}
 }
 
-const cacheBits = 12
-
-// numberCache remembers the text of recent fractions, each in the place that its hash gives.
-type numberCache [1 << cacheBits]item
-
-// write writes scale times each value as a list's items.
-func (cache *numberCache) write(o *output, values []float64, scale float64) {
+// writeValues writes scale times each value.
+func (l *numberList) writeValues(o *output, values []float64, scale float64) {
 	if allEqual(values) {
 		o.repeat(scale*values[0], len(values))
 		return
 	}
 	for len(values) > 0 {
 		n := o.batch(len(values))
-		buf, at := o.buf[:cap(o.buf)], len(o.buf)
+		buf, at, small := o.buf[:cap(o.buf)], len(o.buf), l.small
 		for _, value := range values[:n] {
-			if value *= scale; isWhole(value) {
-				at = putWhole(buf, at, int64(value))
-				buf[at] = ','
-				at++
-				continue
+			value *= scale
+			whole := int64(value)
+			if size := uint64(max(whole, -whole)); size < uint64(len(small)) && float64(whole) == value {
+				buf[at] = '-'
+				at = putSmall(buf, at+int(uint64(whole)>>63), small[size])
+			} else {
+				at = l.putOther(buf, at, value)
 			}
-			it := &cache[math.Float64bits(value)*0x9E3779B97F4A7C15>>(64-cacheBits)]
-			if it.value != value {
-				it.set(value)
-			}
-			*(*[itemWidth]byte)(buf[at:]) = it.text
-			at += it.length
 		}
 		o.buf, values = buf[:at], values[n:]
 	}
+}
+
+// putOther stores the item of a number that is not in the small table.
+func (l *numberList) putOther(buf []byte, at int, value float64) int {
+	if isWhole(value) {
+		at = putWhole(buf, at, int64(value))
+		buf[at] = ','
+		return at + 1
+	}
+	it := &l.fractions[math.Float64bits(value)*0x9E3779B97F4A7C15>>(64-cacheBits)]
+	if it.value != value {
+		it.set(value)
+	}
+	*(*[itemWidth]byte)(buf[at:]) = it.text
+	return at + it.length
 }
 
 // allEqual reports whether there are several values and all are the same.

@@ -217,6 +217,32 @@ func listOf[T any](parse func(jsonValue) (T, error)) func(jsonValue) ([]T, error
 	}
 }
 
+// numbers is listOf(parse) for the lists that make up a large file. Their plain whole numbers
+// up to largest, which parse must accept, are read in one tight loop.
+func numbers[T int32 | float64](largest int64, parse func(jsonValue) (T, error)) func(jsonValue) ([]T, error) {
+	return func(list jsonValue) ([]T, error) {
+		items := make([]T, 0, 1+strings.Count(list.text, ","))
+		text := list.src.text
+		_, err := list.scan("[]", "a list", func(at int) (int, error) {
+			for {
+				value, end := leadingDigits(text, at)
+				if end == at || end == len(text) || text[end] != ',' || value > largest {
+					break
+				}
+				items, at = append(items, T(value)), skipSpace(text, end+1)
+			}
+			item, err := list.src.valueAt(at)
+			if err != nil {
+				return 0, err
+			}
+			value, err := parse(item)
+			items = append(items, value)
+			return at + len(item.text), err
+		})
+		return items, err
+	}
+}
+
 // labels reads a list of distinct labels.
 func (v jsonValue) labels() ([]qubo.Label, error) {
 	seen := map[qubo.Label]bool{}

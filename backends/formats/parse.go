@@ -8,20 +8,20 @@ import (
 	"strings"
 )
 
-// parseDigits is the quick path for a whole number that float64 holds exactly.
-func parseDigits(text string) (value int64, ok bool) {
+// leadingDigits reads the digits at text[start:], but no more than float64 holds exactly.
+func leadingDigits(text string, start int) (value int64, end int) {
 	const exactDigits = 15
-	if text == "" || len(text) > exactDigits {
-		return 0, false
+	limit := min(len(text), start+exactDigits)
+	for end = start; end < limit && text[end]-'0' <= 9; end++ {
+		value = 10*value + int64(text[end]-'0')
 	}
-	for i := range len(text) {
-		digit := text[i] - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		value = 10*value + int64(digit)
-	}
-	return value, true
+	return value, end
+}
+
+// parseDigits is the quick path for a whole number without a sign.
+func parseDigits(text string) (value int64, ok bool) {
+	value, end := leadingDigits(text, 0)
+	return value, end > 0 && end == len(text)
 }
 
 // parseFloat reads any decimal number, also NaN and the infinities.
