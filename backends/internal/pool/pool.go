@@ -54,7 +54,7 @@ func New(ctx context.Context, problem *qubo.Problem, options backends.Options) (
 }
 
 // Offer considers an assignment, which it does not keep. It costs a full evaluation of the problem.
-func (p *Pool) Offer(a factored.Assignment) { p.OfferBits(p.encode(a)) }
+func (p *Pool) Offer(a factored.Assignment) { p.OfferBits(p.Bits(a)) }
 
 // OfferBits considers a string of bits, which it does not keep. It costs a full evaluation of the problem.
 func (p *Pool) OfferBits(bits []bool) {
@@ -104,7 +104,8 @@ func (p *Pool) Objective(cost float64) float64 {
 	return cost
 }
 
-func (p *Pool) encode(a factored.Assignment) []bool {
+// Bits encodes an assignment. It also serves a bare QUBO, whose factored form has no Energy to complete.
+func (p *Pool) Bits(a factored.Assignment) []bool {
 	if p.problem.Bare() == nil {
 		return factored.Of(p.problem).Encode(a)
 	}

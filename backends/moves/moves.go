@@ -1,0 +1,46 @@
+// Package moves anneals a problem on its variables' values, with moves that keep its structure.
+//
+// Flipping one bit of an encoded problem always breaks a one-hot constraint, so an annealer on bits has to climb
+// a penalty for every step. This one never sees the bits, and never expands the QUBO. The package internal/shape
+// finds the one-hot groups, permutations and cardinalities that moves can keep; internal/ledger prices a move
+// from running sums; and this package makes up the moves, and adapts temperatures and weights as it goes.
+package moves
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/internal/pool"
+	"github.com/quboc/quboc/backends/moves/internal/ledger"
+	"github.com/quboc/quboc/backends/moves/internal/shape"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/qubo"
+)
+
+// Solve is a backends.Solver. A sweep is one move for each variable, where a one-hot group counts as one.
+// A read ends at the best point that it met.
+func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+	if err := pool.CheckAnnealing(problem, options); err != nil {
+		return nil, err
+	}
+	s := &search{problem: problem, options: options, waiting: map[int]*outcome{}}
+	s.pool, ctx = pool.New(ctx, problem, options)
+	s.startClock(ctx)
+	terms := factored.Of(problem)
+	var start factored.Assignment
+	if options.Start != nil {
+		start = terms.Decode(options.Start)
+		s.pool.OfferBits(options.Start)
+	}
+	s.plan = ledger.NewPlan(shape.Find(terms))
+	s.menu = newMenu(s.plan)
+	cores := runtime.GOMAXPROCS(0)
+	threads := min(cmp.Or(options.Threads, cores), cores)
+	s.effort = newEffort(options, start, len(s.plan.Slots), s.plan.Size, s.menu.choices, threads)
+	s.run(ctx, threads)
+	result := s.pool.Finish("moves")
+	result.Sweeps = s.sweeps
+	return result, nil
+}
