@@ -32,25 +32,11 @@ func traitsOf(problem *qubo.Problem) traits {
 	t := traits{bits: problem.Bits(), size: len(p.Variables), plain: isPlain(p)}
 	for i := range p.Energy.Parts {
 		form := &p.Energy.Parts[i].Form
-		t.couplers += quadraticTerms(form)
+		t.couplers += form.QuadraticTerms()
 		t.size += sizeOf(form)
 	}
 	t.plain = t.plain && t.couplers <= p.Energy.MaxCouplers
 	return t
-}
-
-func quadraticTerms(f *energy.Form) int {
-	count := len(f.Pairs)
-	for i := range f.Squares {
-		count += len(f.Squares[i].Lits) * len(f.Squares[i].Lits) / 2
-	}
-	for _, clique := range f.Cliques {
-		count += len(clique) * len(clique) / 2
-	}
-	for _, block := range f.Blocks {
-		count += len(block.Table.Entries)
-	}
-	return count
 }
 
 func sizeOf(f *energy.Form) int {
