@@ -1,0 +1,78 @@
+package value
+
+import "github.com/quboc/quboc/internal/number"
+
+// Limits bound the work and memory that a model may ask for.
+type Limits struct {
+	Nesting, Steps, Cells, Bits, NumberBits, Monomials int
+}
+
+// Budget counts work against Limits. Each check comes before the work that it guards.
+type Budget struct {
+	Limits
+	steps int
+	// CellsInUse counts the cells of lists that may still be alive. A loop that keeps nothing of a step puts it back.
+	CellsInUse int
+}
+
+// TooMuch returns the Fault for a passed limit.
+func TooMuch(what string, limit int, flag string) *Fault {
+	fault := Faultf(what, limit).WithHint("raise the limit with %s if this is meant", flag)
+	fault.Limit = true
+	return fault
+}
+
+// Spend counts n loop steps.
+func (b *Budget) Spend(n int) {
+	b.Foresee(n, 1)
+	b.steps += n
+}
+
+// Foresee checks that n steps can be taken the given number of times, without counting them.
+func (b *Budget) Foresee(n, times int) {
+	if left := b.Steps - b.steps; n > left || times > 1 && n > left/times {
+		panic(TooMuch("the model takes more than %d loop steps", b.Steps, "--max-steps"))
+	}
+}
+
+// Hold counts n new list cells.
+func (b *Budget) Hold(n int) {
+	b.FitCells(n)
+	b.CellsInUse += n
+}
+
+// FitCells checks that there is room for n more cells, without counting them.
+func (b *Budget) FitCells(n int) {
+	if n > b.Cells-b.CellsInUse {
+		panic(TooMuch("the model needs more than %d list cells", b.Cells, "--max-cells"))
+	}
+}
+
+// FitMonomials checks the size of a product of sums with x and y monomials.
+func (b *Budget) FitMonomials(x, y int) {
+	if y > 0 && x > b.Monomials/y {
+		panic(TooMuch("multiplied out, this has more than %d monomials", b.Monomials, "--max-monomials"))
+	}
+}
+
+// FitNesting checks the depth of something that will be walked recursively.
+func (b *Budget) FitNesting(depth int) {
+	if depth > b.Nesting {
+		panic(TooMuch("this is nested more than %d deep", b.Nesting, "--max-nesting"))
+	}
+}
+
+// FitNumberBits checks the size of a number that is about to be computed.
+func (b *Budget) FitNumberBits(bits float64) {
+	if bits > float64(b.NumberBits) {
+		panic(TooMuch("this number needs more than %d bits", b.NumberBits, "--max-number-bits"))
+	}
+}
+
+// Fit returns n if it is within the limit on a number's size.
+func (b *Budget) Fit(n number.Number) number.Number {
+	if _, small := n.Int64(); !small {
+		b.FitNumberBits(float64(n.BitLen()))
+	}
+	return n
+}

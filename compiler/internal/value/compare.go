@@ -1,0 +1,125 @@
+package value
+
+import (
+	"cmp"
+	"strconv"
+)
+
+// Equal reports whether two pieces of data are the same. A text never equals a number.
+func (b *Budget) Equal(x, y Value) bool {
+	_, xIsText := x.Text()
+	_, yIsText := y.Text()
+	switch {
+	case x.IsNumber() && y.IsNumber():
+		return x.num.Equal(y.num)
+	case xIsText && y.IsNumber() || x.IsNumber() && yIsText:
+		return false
+	case x.List() != nil && y.List() != nil:
+		return b.Key(x) == b.Key(y)
+	}
+	return b.Compare(x, y) == 0
+}
+
+// Compare orders two numbers, two strings, or two lists item by item.
+func (b *Budget) Compare(x, y Value) int {
+	needData(x)
+	needData(y)
+	if x.IsNumber() && y.IsNumber() {
+		return x.num.Cmp(y.num)
+	}
+	if s, ok := x.Text(); ok {
+		if t, ok := y.Text(); ok {
+			return cmp.Compare(s, t)
+		}
+	}
+	xs, ys := x.List(), y.List()
+	if xs == nil || ys == nil {
+		fault := Faultf("cannot compare %s with %s", x.Describe(), y.Describe())
+		if xs != nil || ys != nil {
+			fault.Hint = "compare the list's sum(...), or each of its items in a loop"
+		}
+		panic(fault)
+	}
+	b.Spend(min(xs.length, ys.length))
+	for i := range min(xs.length, ys.length) {
+		if order := b.Compare(xs.At(i), ys.At(i)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(xs.length, ys.length)
+}
+
+func needData(v Value) {
+	if v.IsMissing() {
+		panic(Expected("a value", v))
+	}
+	if v.IsSymbolic() {
+		panic(Faultf("a list that holds variables cannot be compared, searched or sorted").
+			WithHint("take its items one by one, as in all(a == b for (a, b) in zip(xs, ys))"))
+	}
+}
+
+// Key returns a text that is the same for equal data, and for nothing else.
+func (b *Budget) Key(v Value) string { return string(b.appendKey(nil, v)) }
+
+func (b *Budget) appendKey(key []byte, v Value) []byte {
+	needData(v)
+	if s, ok := v.Text(); ok {
+		return append(append(strconv.AppendInt(append(key, '"'), int64(len(s)), 10), ':'), s...)
+	}
+	list := v.List()
+	if list == nil {
+		return v.num.AppendKey(key)
+	}
+	b.FitCells(list.leaves)
+	b.Spend(list.length)
+	key = append(key, '[')
+	for i := range list.length {
+		key = b.appendKey(key, list.At(i))
+	}
+	return append(key, ']')
+}
+
+// Find returns the first position of item in a list. A list that is searched again gets an index,
+// so that `(u, v) in edges` in a loop takes constant time.
+func (b *Budget) Find(list *List, item Value) (int, bool) {
+	if list.length == 0 {
+		needData(item)
+		return 0, false
+	}
+	if first := list.At(0); list.depth == 1 && item.List() != nil {
+		b.Compare(item, first) // fails, as comparing a list with a number must
+	}
+	if list.stepsByOne && item.IsNumber() {
+		position, whole := item.num.Sub(list.At(0).num).Int64()
+		return int(position), whole && position >= 0 && position < int64(list.length)
+	}
+	var itemBuffer, otherBuffer [64]byte
+	key := b.appendKey(itemBuffer[:0], item)
+	if list.searched && list.positions == nil {
+		b.index(list)
+	}
+	if list.positions != nil {
+		position, found := list.positions[string(key)]
+		return position, found
+	}
+	const worthAnIndex = 8
+	list.searched = list.length >= worthAnIndex
+	b.Spend(list.length)
+	first := -1
+	for i := list.length - 1; i >= 0; i-- { // all of it, so that a faulty item shows wherever it stands
+		if string(b.appendKey(otherBuffer[:0], list.At(i))) == string(key) {
+			first = i
+		}
+	}
+	return first, first >= 0
+}
+
+func (b *Budget) index(list *List) {
+	b.FitCells(list.length)
+	positions := make(map[string]int, list.length)
+	for i := list.length - 1; i >= 0; i-- {
+		positions[b.Key(list.At(i))] = i
+	}
+	list.positions = positions
+}

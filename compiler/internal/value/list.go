@@ -1,0 +1,151 @@
+package value
+
+import (
+	"math"
+
+	"github.com/quboc/quboc/internal/number"
+)
+
+// List is an immutable sequence, perhaps with a name for each item. Its items are held in a slice,
+// or computed on demand, so that a range or a row of variables takes no memory.
+type List struct {
+	Names *Names // or nil
+
+	length int
+	items  []Value
+	at     func(int) Value
+
+	// Lists share their items, so a short text can describe a huge or deep one. These two tell before it is walked.
+	leaves, depth int
+
+	stepsByOne bool           // a range of consecutive whole numbers
+	positions  map[string]int // built by Find on its second call
+	searched   bool
+}
+
+// NewList returns the list of items, which it keeps.
+func NewList(items ...Value) *List {
+	list := &List{length: len(items), items: items, depth: 1}
+	for _, item := range items {
+		leaves, depth := item.extent()
+		list.leaves = min(list.leaves+leaves, math.MaxInt/2)
+		list.depth = max(list.depth, depth+1)
+	}
+	return list
+}
+
+// Flat returns the list of at(0) to at(length-1), none of which is a list.
+func Flat(length int, at func(int) Value) *List {
+	return &List{length: length, at: at, leaves: length, depth: 1}
+}
+
+// Tuples returns the list of at(0) to at(length-1), each a list of one item from each of the sources.
+func Tuples(length int, at func(int) Value, sources ...*List) *List {
+	list := &List{length: length, at: at}
+	for _, source := range sources {
+		perItem := (source.leaves + source.length) / (source.length + 1)
+		list.leaves = int(min(float64(list.leaves)+float64(perItem+1)*float64(length), math.MaxInt/2))
+		list.depth = max(list.depth, source.depth+1)
+	}
+	return list
+}
+
+// Numbers returns the list of these numbers, which it keeps.
+func Numbers(numbers []number.Number) *List {
+	return Flat(len(numbers), func(i int) Value { return Number(numbers[i]) })
+}
+
+// Range returns the list of length whole numbers from start on.
+func Range(start, step, length int) *List {
+	list := Flat(length, func(i int) Value { return Int(start + i*step) })
+	list.stepsByOne = step == 1
+	return list
+}
+
+func (v Value) extent() (leaves, depth int) {
+	if list := v.List(); list != nil {
+		return max(list.leaves, 1), list.depth
+	}
+	return 1, 0
+}
+
+// Value returns l as a Value.
+func (l *List) Value() Value { return Value{ref: l} }
+
+// Named gives a new list its names, which may be nil, and returns it.
+func (l *List) Named(names *Names) *List {
+	l.Names = names
+	return l
+}
+
+// Renamed returns a list with the same items and other names.
+func (l *List) Renamed(names *Names) *List {
+	renamed := *l
+	return renamed.Named(names)
+}
+
+// Len returns the number of items.
+func (l *List) Len() int { return l.length }
+
+// Leaves returns about how many values a walk over l and the lists in it meets.
+func (l *List) Leaves() int { return l.leaves }
+
+// Depth returns how deeply lists are nested in l, which is 1 if there are none.
+func (l *List) Depth() int { return l.depth }
+
+// IsInterval reports whether l is known to be consecutive whole numbers, without a look at them.
+func (l *List) IsInterval() bool { return l.stepsByOne }
+
+// At returns item i.
+func (l *List) At(i int) Value {
+	if l.at != nil {
+		return l.at(i)
+	}
+	return l.items[i]
+}
+
+// Slice returns the items from low up to high, with their names.
+func (l *List) Slice(low, high int) *List {
+	var part *List
+	if l.at == nil {
+		part = NewList(l.items[low:high]...)
+	} else {
+		part = &List{length: high - low, at: func(i int) Value { return l.at(low + i) }, depth: l.depth, stepsByOne: l.stepsByOne}
+		part.leaves = int(math.Ceil(float64(l.leaves) / float64(max(l.length, 1)) * float64(part.length)))
+	}
+	if l.Names != nil {
+		part.Names = NewNames(l.Names.All[low:high])
+	}
+	return part
+}
+
+// Walk calls visit on every value in v that is not a list, in order, until visit returns false.
+func Walk(v Value, visit func(Value) bool) bool {
+	list := v.List()
+	if list == nil {
+		return visit(v)
+	}
+	for i := range list.length {
+		if !Walk(list.At(i), visit) {
+			return false
+		}
+	}
+	return true
+}
+
+// Build returns the list of at(0) to at(length-1), computed now and counted against the limits.
+func (b *Budget) Build(length int, at func(int) Value) *List {
+	b.Hold(length)
+	b.Spend(length)
+	items := make([]Value, length)
+	for i := range items {
+		items[i] = at(i)
+	}
+	return b.Checked(NewList(items...))
+}
+
+// Checked returns a new list if it is not nested too deeply.
+func (b *Budget) Checked(list *List) *List {
+	b.FitNesting(list.depth)
+	return list
+}

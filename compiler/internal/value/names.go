@@ -1,0 +1,61 @@
+package value
+
+import (
+	"strconv"
+
+	"github.com/quboc/quboc/internal/spell"
+)
+
+// Names are the distinct names of a list's items. Lists along the same axis share them.
+type Names struct {
+	All       []string
+	positions map[string]int
+}
+
+// NewNames returns these names, which it keeps.
+func NewNames(names []string) *Names { return &Names{All: names} }
+
+// Position returns where a name stands.
+func (n *Names) Position(name string) (int, bool) {
+	if n.positions == nil {
+		n.positions = make(map[string]int, len(n.All))
+		for i, each := range n.All {
+			n.positions[each] = i
+		}
+	}
+	position, ok := n.positions[name]
+	return position, ok
+}
+
+// Repeated returns a name that stands twice, if there is one.
+func (n *Names) Repeated() (string, bool) {
+	for i, name := range n.All {
+		if last, _ := n.Position(name); last != i {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// MimicPositions reports whether some name reads as a position other than its own, as in 1, 2, 3.
+// A number could then mean either.
+func (n *Names) MimicPositions() bool {
+	for i, name := range n.All {
+		if position, err := strconv.Atoi(name); err == nil && position != i && position >= 0 && position < len(n.All) {
+			return true
+		}
+	}
+	return false
+}
+
+// Suggest adds a hint about an unknown name to a fault: the nearest spelling, or else some of the names.
+func (n *Names) Suggest(fault *Fault, unknown string) *Fault {
+	const shown = 6
+	if nearest, ok := spell.Nearest(unknown, n.All); ok {
+		return fault.WithHint("did you mean %q?", nearest)
+	}
+	if len(n.All) > shown {
+		return fault.WithHint("the names start with %q", n.All[:shown])
+	}
+	return fault.WithHint("the names are %q", n.All)
+}
