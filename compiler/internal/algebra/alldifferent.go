@@ -1,0 +1,78 @@
+package algebra
+
+import (
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+)
+
+func (r *Rule) requireAllDifferent(items []value.Value) {
+	c := factored.Constraint{Kind: factored.AllDifferent}
+	constants := map[string]bool{}
+	for _, item := range items {
+		if member, ok := r.shifted(item); ok {
+			c.Members = append(c.Members, member)
+			continue
+		}
+		if item.IsSymbolic() {
+			panic(value.Faultf("alldifferent takes variables, each perhaps plus a whole number, and constants").
+				WithHint("declare an int for each expression, and constrain it to equal the expression"))
+		}
+		key := r.Key(value.Number(item.AsNumber()))
+		if constants[key] {
+			r.never()
+			return
+		}
+		constants[key] = true
+		if taken, whole := item.Small(); whole && max(taken, -taken) <= 2*factored.MaxValue {
+			c.Taken = append(c.Taken, taken)
+		}
+	}
+	if !r.distinct(len(c.Members), func(i int) factored.Var { return c.Members[i].Var }) {
+		r.forbidEqualPairs(items)
+		return
+	}
+	if len(c.Members) > 1 || len(c.Members) == 1 && len(c.Taken) > 0 {
+		open := r.openValues(&c)
+		c.Permutation = open == len(c.Members)
+		r.Impossible = r.Impossible || open < len(c.Members)
+		r.add(c)
+	}
+}
+
+// openValues counts the values that some member can take, stopping once they outnumber the members.
+func (r *Rule) openValues(c *factored.Constraint) int {
+	type shiftedDomain struct {
+		domain *factored.Domain
+		offset int64
+	}
+	values, seen := map[int64]bool{}, map[shiftedDomain]bool{}
+	for _, taken := range c.Taken {
+		values[taken] = true
+	}
+	for _, m := range c.Members {
+		domain, size := r.Problem.Domain(m.Var), r.size(m.Var)
+		if seen[shiftedDomain{domain, m.Offset}] {
+			continue
+		}
+		seen[shiftedDomain{domain, m.Offset}] = true
+		for position := int64(0); position < size && len(values) <= len(c.Taken)+len(c.Members); position++ {
+			values[domain.At(position)+m.Offset] = true
+		}
+	}
+	return len(values) - len(c.Taken)
+}
+
+// forbidEqualPairs is alldifferent for a list in which a variable stands twice.
+func (r *Rule) forbidEqualPairs(items []value.Value) {
+	r.FitMonomials(len(items), len(items))
+	var products [][]factored.Factor
+	for i, item := range items {
+		for _, other := range items[:i] {
+			if item.IsSymbolic() || other.IsSymbolic() {
+				own, _ := r.cases(r.equality(item, other), true)
+				products = append(products, own...)
+			}
+		}
+	}
+	r.forbid(products...)
+}

@@ -1,0 +1,189 @@
+package algebra
+
+// This file turns comparisons into constraints on whole numbers. Dividing by the coefficients' greatest
+// common divisor does three jobs at once: decimals become exact integers, a strict inequality becomes
+// a weak one, and the penalty's numbers stay as small as they can be.
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// limit is one comparison of a polynomial with a constant.
+type limit struct {
+	op    syntax.Op
+	bound number.Number
+}
+
+var mirrors = map[syntax.Op]syntax.Op{
+	syntax.Eq: syntax.Eq, syntax.Lt: syntax.Gt, syntax.Le: syntax.Ge,
+	syntax.Ne: syntax.Ne, syntax.Gt: syntax.Lt, syntax.Ge: syntax.Le,
+}
+
+func (r *Rule) requireComparison(op syntax.Op, left, right value.Value) {
+	switch op {
+	case syntax.Eq:
+		r.requireEqual(r.minus(left, right))
+	case syntax.Ne:
+		r.requireUnequal(left, right)
+	default:
+		r.requireLimits(r.minus(left, right), limit{op, number.Zero})
+	}
+}
+
+// requireChain takes `low <= e` and `e <= high` as one constraint, which needs half the slack.
+func (r *Rule) requireChain(first, second *formula) bool {
+	for _, f := range []*formula{first, second} {
+		if f.kind != comparison || f.op == syntax.Eq || f.op == syntax.Ne {
+			return false
+		}
+	}
+	low, middle, high := first.operands[0], first.operands[1], second.operands[1]
+	if !low.IsNumber() || !high.IsNumber() || middle != second.operands[0] {
+		return false
+	}
+	r.requireLimits(r.minus(middle, value.Int(0)), limit{mirrors[first.op], low.Num()}, limit{second.op, high.Num()})
+	return true
+}
+
+// divisor returns the largest number of which every part of e is always a whole multiple.
+func (s *Space) divisor(e *factored.Expr) number.Number {
+	divisor := number.Zero
+	for coef := range e.Terms.All() {
+		divisor = s.Fit(number.GCD(divisor, coef))
+	}
+	for _, l := range e.Lookups {
+		common, known := s.divisors[l.Table]
+		if !known {
+			for _, entry := range l.Table.Entries {
+				common = s.Fit(number.GCD(common, entry))
+			}
+			s.divisors[l.Table] = common
+		}
+		divisor = s.Fit(number.GCD(divisor, l.Coef.Mul(common)))
+	}
+	return divisor
+}
+
+// inUnits returns e without its constant, divided by unit.
+func (s *Space) inUnits(e *factored.Expr, unit number.Number) *factored.Expr {
+	return s.scaled(&factored.Expr{Terms: e.Terms, Lookups: e.Lookups}, number.One.Quo(unit))
+}
+
+func (r *Rule) requireEqual(e *factored.Expr) {
+	divisor := r.divisor(e)
+	if divisor.IsZero() {
+		if !e.Constant.IsZero() {
+			r.never()
+		}
+		return
+	}
+	unit := number.GCD(divisor, e.Constant)
+	reachable := unit.Equal(divisor)
+	if e.Constant.Sign() > 0 {
+		unit = unit.Neg()
+	}
+	sum, target := r.inUnits(e, unit), e.Constant.Neg().Quo(unit)
+	if bounds := r.Problem.Bounds(sum); !reachable || target.Cmp(bounds.Low) < 0 || target.Cmp(bounds.High) > 0 {
+		r.Impossible = true
+	}
+	if items, ok := r.linearLiterals(sum); ok && len(items) > 1 && target == number.One &&
+		!slices.ContainsFunc(items, func(item weighted) bool { return item.weight != number.One }) {
+		r.add(factored.Constraint{Kind: factored.OneHot, Literals: literalsIn(items)})
+		return
+	}
+	r.add(factored.Constraint{Kind: factored.Within, Expr: sum, Low: target, High: target})
+}
+
+func (r *Rule) requireUnequal(left, right value.Value) {
+	a, leftIsVariable := r.shifted(left)
+	b, rightIsVariable := r.shifted(right)
+	switch {
+	case !leftIsVariable || !rightIsVariable || a.Var == b.Var:
+	case r.isBit(a.Var) && r.isBit(b.Var):
+		r.requireTruth(r.equality(left, right), false)
+		return
+	case !r.isPositional(a.Var) && !r.isPositional(b.Var):
+		r.size(a.Var)
+		r.size(b.Var)
+		r.add(factored.Constraint{Kind: factored.AllDifferent, Members: []factored.Member{a, b}})
+		return
+	}
+	e := r.minus(left, right)
+	unit := r.divisor(e)
+	if unit.IsZero() {
+		if e.Constant.IsZero() {
+			r.never()
+		}
+		return
+	}
+	sum, target := r.inUnits(e, unit), e.Constant.Neg().Quo(unit)
+	switch bounds := r.Problem.Bounds(sum); {
+	case !target.IsWhole() || target.Cmp(bounds.Low) < 0 || target.Cmp(bounds.High) > 0:
+	case target.Equal(bounds.Low):
+		r.requireLimits(sum, limit{syntax.Gt, target})
+	case target.Equal(bounds.High):
+		r.requireLimits(sum, limit{syntax.Lt, target})
+	default:
+		r.add(factored.Constraint{Kind: factored.NotEqual, Expr: sum, Low: target, High: target})
+	}
+}
+
+// isPositional reports whether the model asks for an encoding of v that has no literal for each value.
+func (s *Space) isPositional(v factored.Var) bool {
+	encoding := s.Problem.Variables[v].Array.Encoding
+	return encoding == factored.Log || encoding == factored.Unary
+}
+
+func (r *Rule) requireLimits(e *factored.Expr, limits ...limit) {
+	e = r.spinsAsLiterals(e)
+	unit := r.divisor(e)
+	if unit.IsZero() {
+		unit = number.One
+	}
+	sum := r.inUnits(e, unit)
+	bounds := r.Problem.Bounds(sum)
+	low, high := bounds.Low, bounds.High
+	for _, l := range limits {
+		switch bound := l.bound.Sub(e.Constant).Quo(unit); l.op {
+		case syntax.Le:
+			high = number.Min(high, bound.Floor())
+		case syntax.Lt:
+			high = number.Min(high, bound.Ceil().Sub(number.One))
+		case syntax.Ge:
+			low = number.Max(low, bound.Ceil())
+		default:
+			low = number.Max(low, bound.Floor().Add(number.One))
+		}
+	}
+	switch fromBelow, fromAbove := !low.Equal(bounds.Low), !high.Equal(bounds.High); {
+	case low.Cmp(high) > 0:
+		r.never()
+	case !fromBelow && !fromAbove:
+	case !fromBelow && r.requireWithoutSlack(sum, high.Sub(low), false):
+	case !fromAbove && r.requireWithoutSlack(sum, high.Sub(low), true):
+	default:
+		r.add(factored.Constraint{Kind: factored.Within, Expr: sum, Low: low, High: high})
+	}
+}
+
+// spinsAsLiterals writes each spin that stands alone as 2b - 1, which brings out a factor of 2 and halves the slack.
+func (s *Space) spinsAsLiterals(e *factored.Expr) *factored.Expr {
+	sum, changed := s.Sum(), false
+	sum.addExpr(number.One, &factored.Expr{Constant: e.Constant, Lookups: e.Lookups})
+	for coef, factors := range e.Terms.All() {
+		if f := factors[0]; len(factors) == 1 && isValue(f) && s.isBit(f.Var) {
+			sum.addTerm(coef.Neg())
+			coef, factors, changed = coef.Add(coef), []factored.Factor{factored.Is(f.Var, 1)}, true
+		}
+		sum.addTerm(coef, factors...)
+	}
+	if !changed {
+		return e
+	}
+	return s.merged(&sum.expr)
+}

@@ -1,0 +1,99 @@
+package algebra
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// Undecided is the encoding of an int until ChooseEncodings has seen all of its uses.
+const Undecided = factored.SingleBit
+
+// ChooseEncodings gives each array of ints without a stated encoding one-hot bits if anything asks
+// which value one of them has, and otherwise the far fewer bits of a binary number.
+func (s *Space) ChooseEncodings() {
+	undecided := func(a *factored.Array) bool {
+		return a.Encoding == Undecided && a.Domain != factored.Bits && a.Domain != factored.Spins
+	}
+	if slices.ContainsFunc(s.Problem.Arrays, undecided) {
+		s.eachTestedVariable(func(v factored.Var) {
+			if array := s.Problem.Variables[v].Array; undecided(array) {
+				array.Encoding = factored.OneHotBits
+			}
+		})
+	}
+	for _, array := range s.Problem.Arrays {
+		if undecided(array) && array.Domain.HasGaps() {
+			array.Encoding = factored.OneHotBits
+		} else if undecided(array) {
+			array.Encoding = factored.Log
+		}
+	}
+	for _, rule := range s.Problem.Rules {
+		for i := range rule.Constraints {
+			s.dropSlackOfOneHot(&rule.Constraints[i])
+		}
+	}
+}
+
+// eachTestedVariable visits the variables that have a literal, index a table or must differ.
+func (s *Space) eachTestedVariable(visit func(factored.Var)) {
+	inFactors := func(factors []factored.Factor) {
+		for _, f := range factors {
+			if f.IsLiteral() {
+				visit(f.Var)
+			}
+		}
+	}
+	var inExpr func(*factored.Expr)
+	inExpr = func(e *factored.Expr) {
+		if e == nil {
+			return
+		}
+		for _, factors := range e.Terms.All() {
+			inFactors(factors)
+		}
+		for v := range mentions(&factored.Expr{Lookups: e.Lookups}) {
+			visit(v)
+		}
+		for _, square := range e.Squares {
+			inExpr(square.Inner)
+		}
+	}
+	for _, cost := range s.Problem.Costs {
+		inExpr(cost.Expr)
+	}
+	for _, rule := range s.Problem.Rules {
+		inExpr(rule.Penalty)
+		for _, c := range rule.Constraints {
+			inExpr(c.Expr)
+			inFactors(c.Literals)
+			for _, product := range c.Products {
+				inFactors(product)
+			}
+			for _, member := range c.Members {
+				visit(member.Var)
+			}
+		}
+	}
+}
+
+// dropSlackOfOneHot turns an inequality on a single one-hot variable into a ban on the values that break it.
+func (s *Space) dropSlackOfOneHot(c *factored.Constraint) {
+	if c.Kind != factored.NotEqual && (c.Kind != factored.Within || c.Low.Equal(c.High)) {
+		return
+	}
+	vars, single := variablesOf(c.Expr, 1)
+	if !single || len(vars) == 0 || s.Problem.Variables[vars[0]].Array.Encoding != factored.OneHotBits {
+		return
+	}
+	banned := factored.Constraint{Kind: factored.Forbid, Instance: c.Instance}
+	for positions, n := range s.tabulate(c.Expr, vars) {
+		inBand := number.Max(n, c.Low).Equal(number.Min(n, c.High))
+		if inBand == (c.Kind == factored.NotEqual) {
+			banned.Products = append(banned.Products, s.minterm(vars, positions))
+		}
+	}
+	*c = banned
+}

@@ -1,0 +1,128 @@
+package algebra
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// tableKey identifies the table of some data under some subscripts, which look-ups through other
+// variables of the same domains can share.
+type tableKey struct {
+	data       *value.List
+	subscripts string
+}
+
+// subscript is a constant, or a function of one variable.
+type subscript struct {
+	constant value.Value
+	variable int // which of the look-up's variables, or -1
+	at       func(position int64) number.Number
+}
+
+// Lookup returns data[subscripts], where some subscripts are functions of a variable. The function
+// item takes one constant subscript of a list.
+func (s *Space) Lookup(data *value.List, subscripts []value.Value, item func(list, subscript value.Value) value.Value) value.Value {
+	var vars []factored.Var
+	var key []byte
+	resolved := make([]subscript, len(subscripts))
+	for i, sub := range subscripts {
+		resolved[i], key = s.resolveSubscript(sub, &vars, key)
+	}
+	entry := func(positions []int64) number.Number {
+		cell := data.Value()
+		for _, sub := range resolved {
+			if sub.variable >= 0 {
+				sub.constant = value.Number(sub.at(positions[sub.variable]))
+			}
+			cell = item(cell, sub.constant)
+		}
+		return tableEntry(cell)
+	}
+	if len(vars) > 2 {
+		sum := s.Sum()
+		for positions := range s.states(vars) {
+			factors, _ := s.simplify(s.minterm(vars, positions))
+			sum.addTerm(entry(positions), factors...)
+		}
+		return sum.Value()
+	}
+	l, cols := factored.Lookup{Coef: number.One, Row: vars[0], Col: factored.NoVar}, 1
+	if len(vars) == 2 {
+		l.Col, cols = vars[1], int(s.size(vars[1]))
+	}
+	if l.Table = s.tables[tableKey{data, string(key)}]; l.Table == nil {
+		var entries []number.Number
+		for positions := range s.states(vars) {
+			entries = append(entries, entry(positions))
+		}
+		l.Table = factored.NewTable(cols, entries)
+		s.tables[tableKey{data, string(key)}] = l.Table
+	}
+	return value.Symbol(&factored.Expr{Lookups: []factored.Lookup{l}})
+}
+
+// resolveSubscript adds the subscript's variable to vars, and what tells it from others to key.
+func (s *Space) resolveSubscript(sub value.Value, vars *[]factored.Var, key []byte) (subscript, []byte) {
+	if !sub.IsSymbolic() {
+		return subscript{constant: sub, variable: -1}, append(append(key, '='), s.Key(sub)...)
+	}
+	e := s.Polynomial(sub)
+	own, single := variablesOf(e, 1)
+	if !single {
+		panic(value.Faultf("an index may depend on one variable, but this one depends on several").
+			WithHint("give each variable an axis of its own, as in cost[a, b]"))
+	}
+	if len(own) == 0 {
+		return s.resolveSubscript(value.Number(e.Constant), vars, key)
+	}
+	if !slices.Contains(*vars, own[0]) {
+		*vars = append(*vars, own[0])
+	}
+	resolved := subscript{variable: slices.Index(*vars, own[0])}
+	if member, ok := s.shifted(sub); ok {
+		domain := s.Problem.Domain(member.Var)
+		resolved.at = func(position int64) number.Number { return number.Int(domain.At(position) + member.Offset) }
+		return resolved, fmt.Appendf(key, "v%d:%p+%d;", resolved.variable, domain, member.Offset)
+	}
+	var indices []number.Number
+	key = fmt.Appendf(key, "f%d:", resolved.variable)
+	for _, index := range s.tabulate(e, own) {
+		indices, key = append(indices, index), index.AppendKey(key)
+	}
+	resolved.at = func(position int64) number.Number { return indices[position] }
+	return resolved, key
+}
+
+func tableEntry(cell value.Value) number.Number {
+	switch {
+	case cell.IsSymbolic():
+		panic(value.Faultf("only data can be indexed by a variable, but this list holds variables").
+			WithHint("write sum(x[k] * (v == k) for k in range(len(x))) for x[v]"))
+	case cell.List() != nil:
+		panic(value.Faultf("indexed by a variable, this must come to a number, but it is a list").
+			WithHint("give an index for every axis, as in dist[a, b]"))
+	}
+	return cell.AsNumber()
+}
+
+// shifted returns v if it is a variable plus a whole constant.
+func (s *Space) shifted(v value.Value) (factored.Member, bool) {
+	if id, ok := v.Var(); ok {
+		return factored.Member{Var: factored.Var(id)}, true
+	}
+	e, ok := v.Symbol().(*factored.Expr)
+	if !ok {
+		return factored.Member{}, false
+	}
+	coef, factors, single := onlyTerm(e)
+	offset, whole := e.Constant.Int64()
+	if !single || !whole || max(offset, -offset) > factored.MaxValue ||
+		coef != number.One || len(factors) != 1 || factors[0] != s.factorOf(factors[0].Var) {
+		return factored.Member{}, false
+	}
+	return factored.Member{Var: factors[0].Var, Offset: offset}, true
+}

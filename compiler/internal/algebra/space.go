@@ -1,0 +1,122 @@
+// Package algebra computes with variables. It builds polynomials and conditions, and turns them into
+// the costs and constraints of a factored.Problem, keeping squares, products of literals and table
+// look-ups in one piece. It knows values only: bits are package penalty's business.
+//
+// A mistake in the model is a panic with a *value.Fault.
+package algebra
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// Space is the variables of one model.
+type Space struct {
+	*value.Budget
+	Problem *factored.Problem
+
+	tables   map[tableKey]*factored.Table
+	divisors map[*factored.Table]number.Number
+	seenIn   []int32 // for each variable, the last call of distinct that met it
+	calls    int32
+	scratch  factored.Assignment
+}
+
+// NewSpace returns a space without variables.
+func NewSpace(budget *value.Budget) *Space {
+	return &Space{
+		Budget: budget, Problem: &factored.Problem{},
+		tables: map[tableKey]*factored.Table{}, divisors: map[*factored.Table]number.Number{},
+	}
+}
+
+// isBit reports whether v is a binary or a spin.
+func (s *Space) isBit(v factored.Var) bool {
+	domain := s.Problem.Domain(v)
+	return domain == factored.Bits || domain == factored.Spins
+}
+
+// factorOf returns the factor that stands for the value of v.
+func (s *Space) factorOf(v factored.Var) factored.Factor {
+	if s.Problem.Domain(v) == factored.Bits {
+		return factored.Is(v, 1)
+	}
+	return factored.ValueOf(v)
+}
+
+// is returns the literal that v stands at a position. A bit's literals all test position 1, so that equal ones look equal.
+func (s *Space) is(v factored.Var, position int64) factored.Factor {
+	if position == 0 && s.isBit(v) {
+		return factored.Is(v, 1).Not()
+	}
+	return factored.Is(v, position)
+}
+
+// size returns the number of values of a variable that is about to get a literal for each.
+func (s *Space) size(v factored.Var) int64 {
+	size := s.Problem.Domain(v).Size()
+	if size > int64(min(s.Bits, 1<<30)) {
+		panic(value.TooMuch("this needs a bit for each value of a variable, which is more than %d bits", s.Bits, "--max-bits"))
+	}
+	return size
+}
+
+// distinct reports whether no two of n variables are the same.
+func (s *Space) distinct(n int, variable func(int) factored.Var) bool {
+	s.seenIn = append(s.seenIn, make([]int32, len(s.Problem.Variables)-len(s.seenIn))...)
+	s.calls++
+	for i := range n {
+		v := variable(i)
+		if s.seenIn[v] == s.calls {
+			return false
+		}
+		s.seenIn[v] = s.calls
+	}
+	return true
+}
+
+func (s *Space) distinctFactors(factors []factored.Factor) bool {
+	return s.distinct(len(factors), func(i int) factored.Var { return factors[i].Var })
+}
+
+// variablesOf returns the variables of e in order, unless there are more than most.
+func variablesOf(e *factored.Expr, most int) ([]factored.Var, bool) {
+	var found []factored.Var
+	for v := range mentions(e) {
+		if !slices.Contains(found, v) {
+			if found = append(found, v); len(found) > most {
+				return nil, false
+			}
+		}
+	}
+	slices.Sort(found)
+	return found, true
+}
+
+func mentions(e *factored.Expr) iter.Seq[factored.Var] {
+	return func(yield func(factored.Var) bool) {
+		for _, factors := range e.Terms.All() {
+			for _, f := range factors {
+				if !yield(f.Var) {
+					return
+				}
+			}
+		}
+		for _, l := range e.Lookups {
+			if !yield(l.Row) || l.Col != factored.NoVar && !yield(l.Col) {
+				return
+			}
+		}
+		for _, square := range e.Squares {
+			for v := range mentions(square.Inner) {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}

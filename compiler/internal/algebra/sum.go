@@ -1,0 +1,183 @@
+package algebra
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// Sum adds values up in place, so that n terms take time in proportion to n.
+type Sum struct {
+	space *Space
+	expr  factored.Expr
+}
+
+// Sum returns an empty sum.
+func (s *Space) Sum() Sum { return Sum{space: s} }
+
+// Add adds coef times v.
+func (sum *Sum) Add(coef number.Number, v value.Value) {
+	if v.IsNumber() {
+		sum.addTerm(coef.Mul(v.Num()))
+	} else if id, ok := v.Var(); ok {
+		sum.addTerm(coef, sum.space.factorOf(factored.Var(id)))
+	} else {
+		sum.addExpr(coef, sum.space.Polynomial(v))
+	}
+}
+
+func (sum *Sum) addTerm(coef number.Number, factors ...factored.Factor) {
+	switch {
+	case coef.IsZero():
+	case len(factors) == 0:
+		sum.expr.Constant = sum.space.Fit(sum.expr.Constant.Add(coef))
+	default:
+		sum.space.FitCells(2 * sum.expr.Terms.Len())
+		sum.expr.Terms.Add(sum.space.Fit(coef), factors...)
+	}
+}
+
+func (sum *Sum) addExpr(coef number.Number, e *factored.Expr) {
+	if coef.IsZero() {
+		return
+	}
+	sum.space.Spend(parts(e))
+	sum.space.FitCells(2 * (len(sum.expr.Lookups) + len(sum.expr.Squares)))
+	sum.addTerm(coef.Mul(e.Constant))
+	for c, factors := range e.Terms.All() {
+		sum.addTerm(coef.Mul(c), factors...)
+	}
+	for _, l := range e.Lookups {
+		l.Coef = sum.space.Fit(coef.Mul(l.Coef))
+		sum.expr.Lookups = append(sum.expr.Lookups, l)
+	}
+	for _, square := range e.Squares {
+		square.Coef = sum.space.Fit(coef.Mul(square.Coef))
+		sum.expr.Squares = append(sum.expr.Squares, square)
+	}
+}
+
+// Value returns the total. The sum must not be used again.
+func (sum *Sum) Value() value.Value {
+	if parts(&sum.expr) == 0 {
+		return value.Number(sum.expr.Constant)
+	}
+	return value.Symbol(sum.take())
+}
+
+// take copies the total to the heap, which lets a Sum of plain numbers stay on the stack.
+func (sum *Sum) take() *factored.Expr {
+	e := sum.expr
+	return &e
+}
+
+// Cost returns the total as a cost. The sum must not be used again.
+func (sum *Sum) Cost() *factored.Expr { return sum.space.Cost(sum.Value(), number.One) }
+
+// Cost returns v times sign, as a cost.
+func (s *Space) Cost(v value.Value, sign number.Number) *factored.Expr {
+	// Sorting a longer sum would cost more than expanding its repeated terms does.
+	const worthMerging = 1 << 18
+	e := s.scaled(s.Polynomial(v), sign)
+	if e.Terms.Len() > worthMerging {
+		return e
+	}
+	return s.merged(e)
+}
+
+// Polynomial returns a number, a variable, a polynomial or a 0/1 value as a polynomial.
+func (s *Space) Polynomial(v value.Value) *factored.Expr {
+	switch symbol := v.Symbol().(type) {
+	case *factored.Expr:
+		return symbol
+	case *formula:
+		return s.polynomialOf(symbol)
+	}
+	if id, ok := v.Var(); ok {
+		return monomial(number.One, s.factorOf(factored.Var(id)))
+	}
+	if !v.IsNumber() {
+		panic(NotArithmetic(v))
+	}
+	return &factored.Expr{Constant: v.Num()}
+}
+
+// NotArithmetic returns the fault for arithmetic on a list, a text or a missing value.
+func NotArithmetic(v value.Value) *value.Fault {
+	fault := value.Expected("a number", v)
+	if v.List() != nil {
+		fault.Hint = "++ joins lists, sum(...) adds one up, and [2 * a for a in list] works on each item"
+	}
+	return fault
+}
+
+// parts returns the number of terms, look-ups and squares.
+func parts(e *factored.Expr) int { return e.Terms.Len() + len(e.Lookups) + len(e.Squares) }
+
+func monomial(coef number.Number, factors ...factored.Factor) *factored.Expr {
+	if len(factors) == 0 {
+		return &factored.Expr{Constant: coef}
+	}
+	e := &factored.Expr{}
+	e.Terms.Add(coef, factors...)
+	return e
+}
+
+// onlyTerm returns the one term of e, if e has no other part but a constant.
+func onlyTerm(e *factored.Expr) (number.Number, []factored.Factor, bool) {
+	if parts(e) == 1 {
+		for coef, factors := range e.Terms.All() {
+			return coef, factors, true
+		}
+	}
+	return number.Zero, nil, false
+}
+
+func (s *Space) scaled(e *factored.Expr, by number.Number) *factored.Expr {
+	if by == number.One {
+		return e
+	}
+	sum := s.Sum()
+	sum.addExpr(by, e)
+	return sum.take()
+}
+
+func (s *Space) oneMinus(e *factored.Expr) *factored.Expr {
+	sum := s.Sum()
+	sum.addTerm(number.One)
+	sum.addExpr(number.Int(-1), e)
+	return sum.take()
+}
+
+func compareFactors(f, g factored.Factor) int { return cmp.Compare(f.Order(), g.Order()) }
+
+// merged returns e with its terms in order and like terms added up. A negated literal that stands
+// alone becomes 1 minus the literal, so that it meets its opposite.
+func (s *Space) merged(e *factored.Expr) *factored.Expr {
+	type term struct {
+		coef    number.Number
+		factors []factored.Factor
+	}
+	sum := s.Sum()
+	sum.expr = factored.Expr{Constant: e.Constant, Lookups: slices.Clip(e.Lookups), Squares: slices.Clip(e.Squares)}
+	terms := make([]term, 0, e.Terms.Len())
+	for coef, factors := range e.Terms.All() {
+		if f := factors[0]; len(factors) == 1 && f.IsLiteral() && f.Negated() {
+			sum.addTerm(coef)
+			coef, factors = coef.Neg(), []factored.Factor{f.Not()}
+		}
+		terms = append(terms, term{coef, factors})
+	}
+	slices.SortFunc(terms, func(a, b term) int { return slices.CompareFunc(a.factors, b.factors, compareFactors) })
+	for len(terms) > 0 {
+		first := terms[0]
+		for terms = terms[1:]; len(terms) > 0 && slices.Equal(first.factors, terms[0].factors); terms = terms[1:] {
+			first.coef = s.Fit(first.coef.Add(terms[0].coef))
+		}
+		sum.addTerm(first.coef, first.factors...)
+	}
+	return sum.take()
+}

@@ -1,0 +1,58 @@
+package algebra
+
+import (
+	"iter"
+
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+)
+
+// states yields every combination of positions of some variables, the last changing fastest, in one
+// reused slice.
+func (s *Space) states(vars []factored.Var) iter.Seq[[]int64] {
+	return func(yield func([]int64) bool) {
+		count := 1
+		for _, v := range vars {
+			s.FitMonomials(count, int(s.size(v)))
+			count *= int(s.size(v))
+		}
+		s.Spend(count)
+		positions := make([]int64, len(vars))
+		for range count {
+			if !yield(positions) {
+				return
+			}
+			for k := len(vars) - 1; k >= 0; k-- {
+				if positions[k]++; positions[k] < s.Problem.Domain(vars[k]).Size() {
+					break
+				}
+				positions[k] = 0
+			}
+		}
+	}
+}
+
+// tabulate yields each state of e's variables, and e's value there.
+func (s *Space) tabulate(e *factored.Expr, vars []factored.Var) iter.Seq2[[]int64, number.Number] {
+	return func(yield func([]int64, number.Number) bool) {
+		s.scratch = append(s.scratch, make([]int64, len(s.Problem.Variables)-len(s.scratch))...)
+		for positions := range s.states(vars) {
+			s.Spend(parts(e))
+			for k, v := range vars {
+				s.scratch[v] = positions[k]
+			}
+			if !yield(positions, s.Problem.Value(e, s.scratch)) {
+				return
+			}
+		}
+	}
+}
+
+// minterm returns the product of literals that is 1 in just one state.
+func (s *Space) minterm(vars []factored.Var, positions []int64) []factored.Factor {
+	literals := make([]factored.Factor, len(vars))
+	for k, v := range vars {
+		literals[k] = s.is(v, positions[k])
+	}
+	return literals
+}

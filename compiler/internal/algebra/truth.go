@@ -1,0 +1,235 @@
+package algebra
+
+// This file reads a formula as a 0/1 value, in two ways. Its polynomial is exactly 0 or 1, for use in
+// arithmetic. Its cases are products of literals of which at least one is 1 where it holds: a sum of
+// those never falls below 0, even on bits that encode no value, which keeps penalty weights small.
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Holds reports whether a comparison is true of two sides whose order is -1, 0 or +1.
+func Holds(op syntax.Op, order int) bool {
+	switch op {
+	case syntax.Eq:
+		return order == 0
+	case syntax.Ne:
+		return order != 0
+	case syntax.Lt:
+		return order < 0
+	case syntax.Le:
+		return order <= 0
+	case syntax.Gt:
+		return order > 0
+	}
+	return order >= 0
+}
+
+// minus returns left - right, merged and without squares.
+func (s *Space) minus(left, right value.Value) *factored.Expr {
+	sum := s.Sum()
+	sum.Add(number.One, left)
+	sum.Add(number.Int(-1), right)
+	return s.withoutSquares(&sum.expr)
+}
+
+// asValue rewrites a condition that is about to be used as a 0/1 value, or says why it cannot be.
+func (s *Space) asValue(f *formula) *formula {
+	switch f.kind {
+	case comparison:
+		return s.comparisonAsValue(f.op, f.operands[0], f.operands[1])
+	case oneHot, atMostOne, allDifferent:
+		panic(value.Faultf("onehot, atmostone and alldifferent can be a whole constraint, but not a 0/1 value").
+			WithHint("give it a constraint of its own; to prefer it, compare a sum, as in sum(x) <= 1"))
+	}
+	return f
+}
+
+func (s *Space) comparisonAsValue(op syntax.Op, left, right value.Value) *formula {
+	if op == syntax.Eq || op == syntax.Ne {
+		if same := s.equality(left, right); same != nil && op == syntax.Eq {
+			return same
+		} else if same != nil {
+			return s.not(same)
+		}
+	}
+	e := s.minus(left, right)
+	vars, single := variablesOf(e, 1)
+	if !single {
+		panic(value.Faultf("this comparison can be a whole constraint, but not a 0/1 value").
+			WithHint("tie it to a binary b in a constraint of its own: A <= B + M * (1 - b) makes A <= B hold where b is 1"))
+	}
+	return s.where(e, vars, func(n number.Number) bool { return Holds(op, n.Sign()) })
+}
+
+// equality returns the formula for left == right if they are two variables or two 0/1 values, or a
+// variable and a constant. Otherwise it returns nil.
+func (s *Space) equality(left, right value.Value) *formula {
+	if left.IsNumber() {
+		left, right = right, left
+	}
+	a, leftIsVariable := s.shifted(left)
+	b, rightIsVariable := s.shifted(right)
+	switch {
+	case leftIsVariable && right.IsNumber():
+		wanted, whole := right.Num().Sub(number.Int(a.Offset)).Int64()
+		if position, found := s.Problem.Domain(a.Var).Position(wanted); whole && found {
+			s.size(a.Var)
+			return literalOf(s.is(a.Var, position))
+		}
+		return s.constant(false)
+	case leftIsVariable && rightIsVariable && a.Var == b.Var:
+		return s.constant(a.Offset == b.Offset)
+	case leftIsVariable && rightIsVariable:
+		if s.isBit(a.Var) && s.Problem.Domain(a.Var) == s.Problem.Domain(b.Var) && a.Offset == b.Offset {
+			return s.not(s.join(difference, literalOf(s.is(a.Var, 1)), literalOf(s.is(b.Var, 1))))
+		}
+		return &formula{kind: sameValue, pair: [2]factored.Member{a, b}}
+	}
+	sides := make([]*formula, 2)
+	for i, side := range []value.Value{left, right} {
+		if sides[i], _ = side.Symbol().(*formula); sides[i] == nil {
+			sides[i] = s.asFormula(s.Polynomial(side))
+		}
+		if sides[i] == nil {
+			return nil
+		}
+	}
+	return s.not(s.join(difference, sides...))
+}
+
+// polynomialOf returns the polynomial that is 1 where f holds and 0 elsewhere.
+func (s *Space) polynomialOf(f *formula) *factored.Expr {
+	f = s.asValue(f)
+	sum := s.Sum()
+	switch f.kind {
+	case literal:
+		return monomial(number.One, f.literal)
+	case truthTable:
+		return f.expr
+	case negation:
+		return s.oneMinus(s.polynomialOf(f.children[0]))
+	case conjunction:
+		product := s.Product(number.One)
+		for _, child := range f.children {
+			product.mulExpr(s.polynomialOf(child))
+		}
+		product.AddTo(&sum)
+	case difference:
+		product := s.Product(number.Int(-2))
+		for _, child := range f.children {
+			side := s.polynomialOf(child)
+			sum.addExpr(number.One, side)
+			product.mulExpr(side)
+		}
+		product.AddTo(&sum)
+	default: // the cases of oneOf and sameValue exclude each other
+		products, _ := s.cases(f, true)
+		for _, product := range products {
+			sum.addTerm(number.One, product...)
+		}
+	}
+	return sum.take()
+}
+
+// cases returns products of literals, of which at least one is 1 exactly where f has the wanted truth.
+// It gives up where distributing `and` over `or` would multiply their number.
+func (s *Space) cases(f *formula, want bool) (products [][]factored.Factor, ok bool) {
+	switch f = s.asValue(f); f.kind {
+	case literal:
+		if !want {
+			return [][]factored.Factor{{f.literal.Not()}}, true
+		}
+		return [][]factored.Factor{{f.literal}}, true
+	case negation:
+		return s.cases(f.children[0], !want)
+	case conjunction:
+		if want {
+			return s.casesOfAll(f.children)
+		}
+		for _, child := range f.children {
+			own, ok := s.cases(child, false)
+			if !ok {
+				return nil, false
+			}
+			s.FitMonomials(len(products)+len(own), 1)
+			products = append(products, own...)
+		}
+	case difference:
+		a, b := f.children[0], f.children[1]
+		if want {
+			b = s.not(b)
+		}
+		return s.cases(s.or([]*formula{s.and([]*formula{a, b}), s.and([]*formula{s.not(a), s.not(b)})}), true)
+	case oneOf:
+		literals := f.inside
+		if !want {
+			literals = f.outside
+		}
+		products = slices.Collect(slices.Chunk(literals, 1))
+	case sameValue:
+		products = s.casesOfSameValue(f.pair[0], f.pair[1], want)
+	case truthTable:
+		for positions, n := range s.tabulate(f.expr, f.vars) {
+			if n.IsZero() != want {
+				products = append(products, s.minterm(f.vars, positions))
+			}
+		}
+	}
+	return products, true
+}
+
+func (s *Space) casesOfAll(children []*formula) ([][]factored.Factor, bool) {
+	const fewCases = 16
+	var common []factored.Factor
+	products := [][]factored.Factor{nil}
+	for _, child := range children {
+		own, ok := s.cases(child, true)
+		switch {
+		case !ok || len(products) > 1 && len(own) > 1 && len(products)*len(own) > fewCases:
+			return nil, false
+		case len(own) == 1:
+			common = append(common, own[0]...)
+		default:
+			products = s.crossed(products, own)
+		}
+	}
+	return s.crossed(products, [][]factored.Factor{common}), true
+}
+
+// crossed returns each of some products times each of some others, without those that are always 0.
+func (s *Space) crossed(these, those [][]factored.Factor) (products [][]factored.Factor) {
+	for _, this := range these {
+		for _, that := range those {
+			s.Spend(len(this) + len(that))
+			if product, scale := s.simplify(slices.Concat(this, that)); !scale.IsZero() {
+				products = append(products, product)
+			}
+		}
+	}
+	return products
+}
+
+func (s *Space) casesOfSameValue(a, b factored.Member, want bool) (products [][]factored.Factor) {
+	s.size(b.Var)
+	for positions := range s.states([]factored.Var{a.Var}) {
+		product := []factored.Factor{s.is(a.Var, positions[0])}
+		wanted := s.Problem.Domain(a.Var).At(positions[0]) + a.Offset - b.Offset
+		switch position, shared := s.Problem.Domain(b.Var).Position(wanted); {
+		case shared && want:
+			product = append(product, s.is(b.Var, position))
+		case shared:
+			product = append(product, s.is(b.Var, position).Not())
+		case want:
+			continue
+		}
+		product, _ = s.simplify(product)
+		products = append(products, product)
+	}
+	return products
+}
