@@ -1,0 +1,144 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/spell"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// function is a `let` with parameters.
+type function struct {
+	declaration *syntax.Let
+	unit        *Unit
+	params      []local
+	body        Code
+	claim       ClaimCode
+}
+
+// DeclareFunction compiles a function and adds it. It may hide a built-in one, so that a model keeps
+// working when a later release builds in a function of the same name.
+func (s *Scope) DeclareFunction(let *syntax.Let) {
+	f := &function{declaration: let, unit: s.NewUnit()}
+	for i, param := range let.Params {
+		if slices.ContainsFunc(let.Params[:i], func(other *syntax.Ident) bool { return other.Name == param.Name }) {
+			f.unit.errorf(param, "%q stands twice among the parameters", param.Name)
+		}
+		f.params = append(f.params, f.unit.bind(param.Name))
+	}
+	f.body, f.claim = f.unit.Condition(let.Value)
+	if earlier := s.functions[let.Name.Name]; earlier != nil {
+		s.Redeclared(let.Name, earlier.declaration.Name)
+		return
+	}
+	s.functions[let.Name.Name] = f
+}
+
+func (u *Unit) call(e *syntax.Call) Code {
+	name := e.Func.Name
+	if f := u.scope.functions[name]; f != nil {
+		return calling(u, e, f, u.operands(e.Args), f.body)
+	}
+	if name == "sum" && u.hasArguments(e, 1, 1) {
+		return u.sum(e)
+	}
+	if fold, ok := folds[name]; ok && len(e.Args) == 1 {
+		leaves := u.leaves(e.Args[0])
+		return func(m *Machine) value.Value { return fold(m, leaves.in(m, e.Span)) }
+	}
+	args := u.operands(e.Args)
+	b, ok := builtins[name]
+	switch {
+	case ok:
+		u.hasArguments(e, b.least, b.most)
+	case name == "sum":
+	case isBuiltin(name):
+		u.hasArguments(e, 1, 1)
+	default:
+		u.unknownFunction(e.Func)
+	}
+	return func(m *Machine) value.Value {
+		values := make([]value.Value, len(args))
+		for i := range args {
+			values[i] = args[i].code(m)
+		}
+		m.At = e.Span
+		return b.call(m, values)
+	}
+}
+
+// calling returns code that runs body, one of a function's two compiled forms, on the arguments.
+func calling[T any](u *Unit, e *syntax.Call, f *function, args []operand, body func(*Machine) T) func(*Machine) T {
+	u.inherit(f.unit.Dependence)
+	if !u.Failed && u.hasArguments(e, len(f.params), len(f.params)) {
+		if u.deepest = max(u.deepest, u.depth+f.unit.deepest); u.deepest > 2*u.scope.nesting {
+			u.errorf(e, "with the functions that it calls, this is nested more than %d deep", u.scope.nesting).
+				WithHint("raise the limit with --max-nesting if this is meant")
+		}
+	}
+	return func(m *Machine) T {
+		caller, frame := m.base, m.reserve(f.unit.slots)
+		for i := range args {
+			arg := args[i].code(m) // before m.stack is read, as it may grow
+			m.stack[frame+i] = arg
+		}
+		m.At = e.Span
+		m.Spend(1)
+		m.base, m.active = frame, append(m.active, activation{bindings: f.params, base: frame, call: e})
+		result := body(m)
+		m.base, m.top, m.active = caller, frame, m.active[:len(m.active)-1]
+		return result
+	}
+}
+
+func (u *Unit) hasArguments(e *syntax.Call, least, most int) bool {
+	if len(e.Args) >= least && len(e.Args) <= most {
+		return true
+	}
+	wanted := fmt.Sprintf("%d to %d arguments", least, most)
+	switch {
+	case most == 1 && least == 1:
+		wanted = "1 argument"
+	case most == least:
+		wanted = fmt.Sprintf("%d arguments", least)
+	case most == many:
+		wanted = fmt.Sprintf("%d or more arguments", least)
+	}
+	d := u.errorf(e, "%s takes %s, but is given %d", e.Func.Name, wanted, len(e.Args))
+	if _, isFold := folds[e.Func.Name]; (isFold || e.Func.Name == "sum") && len(e.Args) > 1 {
+		d.WithHint("put them in a list, as in %s([a, b])", e.Func.Name)
+	}
+	return false
+}
+
+// foreignNames are what other languages call our functions.
+var foreignNames = map[string]string{
+	"all_different": "alldifferent", "distinct": "alldifferent", "exists": "any", "forall": "all", "product": "prod",
+	"length": "len", "size": "len", "count": "sum", "transpose": "cols", "combinations": "pairs", "reversed": "reverse",
+	"sort": "sorted", "set": "unique", "int": "floor", "ln": "log",
+}
+
+func isBuiltin(name string) bool {
+	return name == "sum" || folds[name] != nil || builtins[name].call != nil
+}
+
+func (u *Unit) unknownFunction(name *syntax.Ident) {
+	s := u.scope
+	d := u.errorf(name, "there is no function named %q", name.Name)
+	known := slices.Concat(slices.Sorted(maps.Keys(s.functions)), []string{"sum"},
+		slices.Sorted(maps.Keys(folds)), slices.Sorted(maps.Keys(builtins)))
+	nearest, isNear := spell.Nearest(name.Name, known)
+	switch {
+	case s.globals[name.Name] != nil:
+		d.WithHint("to index a list, use square brackets: %s[...]", name.Name)
+	case s.Later[name.Name] != nil:
+		d.WithHint("a function is declared before its use, and cannot call itself")
+	case foreignNames[name.Name] != "":
+		d.WithHint("did you mean %q?", foreignNames[name.Name])
+	case isNear:
+		d.WithHint("did you mean %q?", nearest)
+	}
+}

@@ -1,0 +1,109 @@
+package eval
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/quboc/quboc/compiler/internal/algebra"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Claim is a condition with more than its truth: what `prefer` needs to price a miss, and the judge to explain one.
+type Claim struct {
+	Value value.Value
+	// Links are set if the condition is written as ==, <= or >= of numbers, or a chain of those.
+	Links []algebra.Link
+	// Objection says why Value is false, where there is more to say than that it is.
+	Objection string
+}
+
+// ClaimCode is a compiled condition.
+type ClaimCode func(*Machine) Claim
+
+// Condition compiles an expression both as Code and as a claim. The claim looks through functions and
+// through `if`, so that naming a condition does not change what it costs to miss it.
+func (u *Unit) Condition(e syntax.Expr) (Code, ClaimCode) {
+	code := u.Located(e)
+	if u.Failed {
+		return code, nil
+	}
+	return code, u.claim(e)
+}
+
+func (u *Unit) claim(expr syntax.Expr) ClaimCode {
+	switch e := expr.(type) {
+	case *syntax.Compare:
+		return u.comparisonClaim(e)
+	case *syntax.Conditional:
+		then, choice, otherwise := u.claim(e.Then), u.operand(e.Cond), u.claim(e.Else)
+		return func(m *Machine) Claim {
+			if choose(m, &choice) {
+				return then(m)
+			}
+			return otherwise(m)
+		}
+	case *syntax.Call:
+		if f := u.scope.functions[e.Func.Name]; f != nil {
+			return calling(u, e, f, u.operands(e.Args), f.claim)
+		}
+		if c, ok := listConditions[e.Func.Name]; ok {
+			leaves := u.leaves(e.Args[0])
+			return func(m *Machine) Claim { return c.claim(m, collect(m, leaves.in(m, e.Span))) }
+		}
+	}
+	code := u.Located(expr)
+	return func(m *Machine) Claim { return Claim{Value: code(m)} }
+}
+
+func (u *Unit) comparisonClaim(e *syntax.Compare) ClaimCode {
+	steps, source := u.steps(syntax.Eq, e.X, e.Steps), u.scope.source
+	return func(m *Machine) Claim {
+		var claim Claim
+		var all connective
+		left, graded := steps[0].code(m), true
+		for i := 1; i < len(steps); i++ {
+			link := algebra.Link{Op: steps[i].op, Left: left, Right: steps[i].code(m)}
+			m.At = e.Span
+			if !all.add(m, relate(m, link.Op, link.Left, link.Right)) && claim.Objection == "" {
+				claim.Objection = objection(link, source.TextOf(steps[i-1].span), source.TextOf(steps[i].span))
+			}
+			graded = graded && isGraded(link)
+			claim.Links, left = append(claim.Links, link), link.Right
+		}
+		if claim.Value = all.value(m); !graded {
+			claim.Links = nil
+		}
+		return claim
+	}
+}
+
+// isGraded reports whether a comparison can be missed by more or by less.
+func isGraded(link algebra.Link) bool {
+	isNumeric := func(v value.Value) bool { return v.IsNumber() || v.IsSymbolic() }
+	return (link.Op == syntax.Eq || link.Op == syntax.Le || link.Op == syntax.Ge) && isNumeric(link.Left) && isNumeric(link.Right)
+}
+
+var wantedWords = map[syntax.Op]string{
+	syntax.Eq: "", syntax.Le: "at most ", syntax.Lt: "below ", syntax.Ge: "at least ", syntax.Gt: "above ",
+}
+
+// objection says why a comparison of data is false, given the text of its two sides.
+func objection(link algebra.Link, leftText, rightText string) string {
+	oneLine := func(text string) string { return value.Clip(strings.Join(strings.Fields(text), " ")) }
+	if leftText == link.Left.String() && link.Op != syntax.In && link.Op != syntax.NotIn { // a literal
+		link, leftText, rightText = link.Mirrored(), rightText, leftText
+	}
+	leftText, rightText = oneLine(leftText), oneLine(rightText)
+	switch {
+	case link.Op == syntax.In:
+		return fmt.Sprintf("%s is %s, which is not in %s", leftText, link.Left, rightText)
+	case link.Op == syntax.NotIn:
+		return fmt.Sprintf("%s is %s, which is in %s", leftText, link.Left, rightText)
+	case link.Op == syntax.Ne && rightText == link.Right.String():
+		return fmt.Sprintf("%s is %s", leftText, link.Left)
+	case link.Op == syntax.Ne:
+		return fmt.Sprintf("%s and %s are both %s", leftText, rightText, link.Left)
+	}
+	return fmt.Sprintf("%s is %s, not %s%s", leftText, link.Left, wantedWords[link.Op], link.Right)
+}

@@ -1,0 +1,141 @@
+package eval
+
+import (
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Expr compiles an expression. The code must not be run if the unit has Failed.
+func (u *Unit) Expr(expr syntax.Expr) Code {
+	u.depth++
+	u.deepest = max(u.deepest, u.depth)
+	defer func() { u.depth-- }()
+	switch e := expr.(type) {
+	case *syntax.Ident:
+		return u.ident(e)
+	case *syntax.Number:
+		return u.number(e)
+	case *syntax.String:
+		return constant(value.String(e.Value, nil))
+	case *syntax.Bool:
+		return constant(value.Bool(e.Value))
+	case *syntax.List:
+		return u.list(e)
+	case *syntax.Comprehension:
+		return u.comprehension(e)
+	case *syntax.Call:
+		return u.call(e)
+	case *syntax.Index:
+		return u.index(e)
+	case *syntax.Unary:
+		return u.unary(e)
+	case *syntax.Binary:
+		return u.binary(e)
+	case *syntax.Compare:
+		return u.compare(e)
+	case *syntax.Conditional:
+		return u.conditional(e)
+	}
+	u.errorf(expr, "this is not an expression")
+	return nil
+}
+
+// operand is compiled code that knows its place.
+type operand struct {
+	code Code
+	span syntax.Span
+}
+
+func (u *Unit) operand(e syntax.Expr) operand { return operand{u.Expr(e), e.Extent()} }
+
+func (u *Unit) operands(exprs []syntax.Expr) []operand {
+	operands := make([]operand, len(exprs))
+	for i, e := range exprs {
+		operands[i] = u.operand(e)
+	}
+	return operands
+}
+
+// eval runs the operand, and leaves the machine pointing at it for whatever is done with its value.
+func (o *operand) eval(m *Machine) value.Value {
+	v := o.code(m)
+	m.At = o.span
+	return v
+}
+
+// Located compiles an expression whose code leaves the machine pointing at it.
+func (u *Unit) Located(e syntax.Expr) Code {
+	o := u.operand(e)
+	return o.eval
+}
+
+func constant(v value.Value) Code { return func(*Machine) value.Value { return v } }
+
+func (u *Unit) number(e *syntax.Number) Code {
+	n, err := number.Parse(e.Text)
+	if err != nil {
+		u.errorf(e, "%v", err)
+	}
+	if _, small := n.Int64(); small {
+		return constant(value.Number(n))
+	}
+	return func(m *Machine) value.Value {
+		m.At = e.Span
+		return value.Number(m.Fit(n))
+	}
+}
+
+func (u *Unit) list(e *syntax.List) Code {
+	operands := u.operands(e.Items)
+	return func(m *Machine) value.Value {
+		items := make([]value.Value, len(operands))
+		for i := range operands {
+			items[i] = operands[i].code(m)
+		}
+		m.At = e.Span
+		m.Hold(len(items) + cellsPerList)
+		return m.Checked(value.NewList(items...)).Value()
+	}
+}
+
+// cellsPerList is the memory of an empty list, measured in cells.
+const cellsPerList = 3
+
+func (u *Unit) comprehension(e *syntax.Comprehension) Code {
+	var body Code
+	loop := u.Loop(e.Clauses, func() { body = u.Expr(e.Body) })
+	loop.keeps = true
+	return func(m *Machine) value.Value {
+		var items []value.Value
+		loop.Each(m, func() bool {
+			items = append(items, body(m))
+			m.At = e.Span
+			m.Hold(1)
+			return true
+		})
+		m.At = e.Span
+		m.Hold(cellsPerList)
+		return m.Checked(value.NewList(items...)).Value()
+	}
+}
+
+func (u *Unit) conditional(e *syntax.Conditional) Code {
+	then, choice, otherwise := u.Expr(e.Then), u.operand(e.Cond), u.Expr(e.Else)
+	return func(m *Machine) value.Value {
+		if choose(m, &choice) {
+			return then(m)
+		}
+		return otherwise(m)
+	}
+}
+
+// choose evaluates the condition of an `if`.
+func choose(m *Machine, condition *operand) bool {
+	v := condition.eval(m)
+	if v.IsSymbolic() {
+		panic(value.Faultf("\"if\" is decided while compiling, but this condition depends on variables").
+			WithHint("multiply by the condition instead: c * A + (not c) * B, or sum(c * A for ...); in a constraint, write not c or A"))
+	}
+	return v.AsBool()
+}

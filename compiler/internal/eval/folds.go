@@ -1,0 +1,165 @@
+package eval
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/algebra"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// fold is a function of all the values in a list and the lists inside it.
+type fold func(m *Machine, leaves iter.Seq[value.Value]) value.Value
+
+var folds = map[string]fold{
+	"prod": prod,
+	"min":  extreme("min", -1),
+	"max":  extreme("max", +1),
+	"any":  quantifier(true),
+	"all":  quantifier(false),
+	"flatten": func(m *Machine, leaves iter.Seq[value.Value]) value.Value {
+		return value.NewList(collect(m, leaves)...).Value()
+	},
+	"onehot":       condition("onehot"),
+	"atmostone":    condition("atmostone"),
+	"alldifferent": condition("alldifferent"),
+}
+
+// leavesCode visits the values in a fold's argument. A loop there is run without building its list.
+type leavesCode func(m *Machine, visit func(value.Value) bool)
+
+func (u *Unit) leaves(arg syntax.Expr) leavesCode {
+	c, ok := arg.(*syntax.Comprehension)
+	if !ok {
+		list := u.operand(arg)
+		return func(m *Machine, visit func(value.Value) bool) { walk(m, list.eval(m).AsList().Value(), visit) }
+	}
+	var body operand
+	loop := u.Loop(c.Clauses, func() { body = u.operand(c.Body) })
+	return func(m *Machine, visit func(value.Value) bool) {
+		loop.Each(m, func() bool { return walk(m, body.eval(m), visit) })
+	}
+}
+
+// in returns the values as a sequence that leaves the machine pointing at the call.
+func (code leavesCode) in(m *Machine, call syntax.Span) iter.Seq[value.Value] {
+	return func(yield func(value.Value) bool) {
+		code(m, yield)
+		m.At = call
+	}
+}
+
+func walk(m *Machine, v value.Value, visit func(value.Value) bool) bool {
+	if list := v.List(); list != nil {
+		m.Spend(list.Leaves())
+	}
+	return value.Walk(v, visit)
+}
+
+func collect(m *Machine, leaves iter.Seq[value.Value]) []value.Value {
+	var items []value.Value
+	for leaf := range leaves {
+		m.FitCells(len(items) + 1)
+		items = append(items, leaf)
+	}
+	m.Hold(len(items))
+	return items
+}
+
+func prod(m *Machine, leaves iter.Seq[value.Value]) value.Value {
+	product, count := m.Product(number.One), 0
+	for leaf := range leaves {
+		count++
+		m.FitCells(count)
+		product.Mul(leaf)
+	}
+	return product.Value()
+}
+
+func extreme(name string, side int) fold {
+	return func(_ *Machine, leaves iter.Seq[value.Value]) value.Value {
+		var best value.Value
+		empty := true
+		for leaf := range leaves {
+			if leaf.IsSymbolic() {
+				panic(value.Faultf("%s of variables has no QUBO of its own", name).WithHint(
+					"declare an int t, constrain t %s each of them, and let the objective press on t", map[int]string{-1: "<=", 1: ">="}[side]))
+			}
+			if n := leaf.AsNumber(); empty || n.Cmp(best.Num()) == side {
+				best, empty = leaf, false
+			}
+		}
+		if empty {
+			panic(value.Faultf("an empty list has no %s", name))
+		}
+		return best
+	}
+}
+
+func quantifier(isOr bool) fold {
+	return func(m *Machine, leaves iter.Seq[value.Value]) value.Value {
+		c := connective{isOr: isOr}
+		for leaf := range leaves {
+			if !c.add(m, leaf) {
+				break
+			}
+		}
+		return c.value(m)
+	}
+}
+
+// listCondition is onehot, atmostone or alldifferent.
+type listCondition struct {
+	ofVariables func([]value.Value) value.Value
+	// objection says why data do not meet the condition, and is empty if they do.
+	objection func(*Machine, []value.Value) string
+}
+
+var listConditions = map[string]listCondition{
+	"onehot":       {algebra.OneHot, onesObjection(1, "1")},
+	"atmostone":    {algebra.AtMostOne, onesObjection(0, "at most 1")},
+	"alldifferent": {algebra.AllDifferent, repeatObjection},
+}
+
+func condition(name string) fold {
+	return func(m *Machine, leaves iter.Seq[value.Value]) value.Value {
+		return listConditions[name].claim(m, collect(m, leaves)).Value
+	}
+}
+
+func (c listCondition) claim(m *Machine, items []value.Value) Claim {
+	if slices.ContainsFunc(items, value.Value.IsSymbolic) {
+		return Claim{Value: c.ofVariables(items)}
+	}
+	objection := c.objection(m, items)
+	return Claim{Value: value.Bool(objection == ""), Objection: objection}
+}
+
+func onesObjection(least int, wanted string) func(*Machine, []value.Value) string {
+	return func(_ *Machine, items []value.Value) string {
+		ones := 0
+		for _, item := range items {
+			if item.AsBool() {
+				ones++
+			}
+		}
+		if ones >= least && ones <= 1 {
+			return ""
+		}
+		return "the sum is " + value.Int(ones).String() + ", not " + wanted
+	}
+}
+
+func repeatObjection(m *Machine, items []value.Value) string {
+	seen := make(map[string]bool, len(items))
+	for _, item := range items {
+		key := m.Key(item)
+		if seen[key] {
+			return item.String() + " stands more than once"
+		}
+		seen[key] = true
+	}
+	return ""
+}

@@ -1,0 +1,169 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// subscript is a compiled index, or a slice, whose absent ends have no code.
+type subscript struct {
+	index, low, high operand
+	span             syntax.Span
+}
+
+// pick is an evaluated subscript.
+type pick struct {
+	isSlice   bool
+	index     value.Value
+	low, high *value.Value
+	span      syntax.Span
+}
+
+func (u *Unit) index(e *syntax.Index) Code {
+	// x[a][b] is x[a, b], so that two variables can index one table either way.
+	base, written := e.X, e.Subscripts
+	for inner, ok := base.(*syntax.Index); ok && !slices.ContainsFunc(inner.Subscripts, syntax.Subscript.IsSlice); inner, ok = base.(*syntax.Index) {
+		base, written = inner.X, slices.Concat(inner.Subscripts, written)
+	}
+	optional := func(e syntax.Expr) operand {
+		if e == nil {
+			return operand{}
+		}
+		return u.operand(e)
+	}
+	list, subscripts := u.Expr(base), make([]subscript, len(written))
+	for i, s := range written {
+		subscripts[i] = subscript{optional(s.Index), optional(s.Low), optional(s.High), s.Span}
+	}
+	return func(m *Machine) value.Value {
+		v := list(m)
+		for k := range subscripts {
+			if subscripts[k].index.code == nil {
+				return selection(m, v, evalPicks(m, nil, subscripts[k:]))
+			}
+			index := subscripts[k].index.eval(m)
+			position, isPosition := index.Small()
+			switch l := v.List(); {
+			case isPosition && l != nil && uint64(position) < uint64(l.Len()):
+				v = l.At(int(position))
+			case index.IsSymbolic():
+				return selection(m, v, evalPicks(m, []pick{{index: index, span: e.Span}}, subscripts[k+1:]))
+			default:
+				v = item(v, index)
+			}
+		}
+		return v
+	}
+}
+
+func evalPicks(m *Machine, picks []pick, subscripts []subscript) []pick {
+	end := func(o *operand) *value.Value {
+		if o.code == nil {
+			return nil
+		}
+		v := o.code(m)
+		return &v
+	}
+	for i := range subscripts {
+		if s := &subscripts[i]; s.index.code == nil {
+			picks = append(picks, pick{isSlice: true, low: end(&s.low), high: end(&s.high), span: s.span})
+		} else {
+			picks = append(picks, pick{index: s.index.code(m), span: s.span})
+		}
+	}
+	return picks
+}
+
+// selection applies picks to successive axes of v.
+func selection(m *Machine, v value.Value, picks []pick) value.Value {
+	if len(picks) == 0 {
+		return v
+	}
+	first := picks[0]
+	m.At = first.span
+	switch {
+	case first.isSlice:
+		part := slice(indexable(v), first)
+		if m.Spend(part.Len()); len(picks) == 1 {
+			return part.Value()
+		}
+		return m.Build(part.Len(), func(i int) value.Value { return selection(m, part.At(i), picks[1:]) }).Named(part.Names).Value()
+	case first.index.IsSymbolic():
+		indices := make([]value.Value, len(picks))
+		for i, p := range picks {
+			if indices[i] = p.index; p.isSlice {
+				panic(value.Faultf("a slice cannot follow an index that is a variable").
+					WithHint("loop over the positions, as in [cost[v, k] for k in range(n)]"))
+			}
+		}
+		return m.Lookup(indexable(v), indices, item)
+	}
+	return selection(m, item(v, first.index), picks[1:])
+}
+
+func indexable(v value.Value) *value.List {
+	list := v.List()
+	if list == nil {
+		fault := value.Faultf("one index too many: this is already %s", v.Describe())
+		fault.Missing = v.IsMissing()
+		panic(fault)
+	}
+	return list
+}
+
+// item returns v[index], for a position or a name.
+func item(v, index value.Value) value.Value {
+	list := indexable(v)
+	if name, ok := index.Text(); ok {
+		return list.At(positionOfName(list, name, index))
+	}
+	if index.List() != nil {
+		panic(value.Expected("a position or a name", index).WithHint("to pick several items, write [x[i] for i in list]"))
+	}
+	position := index.AsInt()
+	if position >= 0 && position < list.Len() {
+		return list.At(position)
+	}
+	if names := list.Names; names != nil && !names.MimicPositions() { // 2024 or a staff number, from a table
+		if named, ok := names.Position(index.String()); ok {
+			return list.At(named)
+		}
+	}
+	fault := value.Faultf("index %d is outside a list of %d", position, list.Len())
+	if position < 0 {
+		fault.Hint = "indices do not wrap around: the last item is x[len(x) - 1], and (i - 1) % n goes round"
+	} else if position == list.Len() {
+		fault.Hint = "indices start at 0"
+	}
+	panic(fault)
+}
+
+func positionOfName(list *value.List, name string, index value.Value) int {
+	if list.Names == nil {
+		panic(value.Faultf("this list has no names, so it cannot be indexed by %s", index.Describe()).
+			WithHint("declare its dimension as a list of names, or find the position with index(names, name)"))
+	}
+	position, ok := list.Names.Position(name)
+	if !ok {
+		panic(list.Names.Suggest(value.Faultf("no item of this list is named by %s", index.Describe()), name))
+	}
+	return position
+}
+
+func slice(list *value.List, p pick) *value.List {
+	end := func(v *value.Value, absent int) int {
+		if v == nil {
+			return absent
+		}
+		position := v.AsInt()
+		if position < 0 || position > list.Len() {
+			panic(value.Faultf("a slice cannot reach to %d in a list of %d", position, list.Len()).
+				WithHint("keep it inside with min(...) or max(...); indices do not wrap around"))
+		}
+		return position
+	}
+	low := end(p.low, 0)
+	return list.Slice(low, max(low, end(p.high, list.Len())))
+}

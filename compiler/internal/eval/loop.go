@@ -1,0 +1,159 @@
+package eval
+
+import (
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Loop is a compiled run of `for` and `if` clauses. With none, its body runs once.
+type Loop struct {
+	clauses []clause
+	keeps   bool // each step adds to a list, so the cells of a step stay in use
+}
+
+type clause struct {
+	operand           // the source of a `for`, or the condition of an `if`
+	pattern  *pattern // nil for an `if`
+	bindings []local
+	// steady says that the source is the same on each step of the clauses before, and that none of them
+	// filters. The loop's whole length is then known at its first step.
+	steady bool
+}
+
+type pattern struct {
+	span  syntax.Span
+	slot  int
+	items []pattern // nil for a name
+}
+
+// Loop compiles clauses, and calls body to compile what stands inside them.
+func (u *Unit) Loop(clauses []syntax.Clause, body func()) *Loop {
+	loop, outer, filtered := &Loop{}, len(u.locals), false
+	for _, c := range clauses {
+		switch c := c.(type) {
+		case *syntax.If:
+			loop.clauses, filtered = append(loop.clauses, clause{operand: u.operand(c.Cond)}), true
+		case *syntax.For:
+			steady := !filtered && !mentionsAny(c.Source, u.locals[outer:])
+			usedVariables := u.UsesVariables
+			u.UsesVariables = false
+			source, first := u.operand(c.Source), len(u.locals)
+			overVariables := isBareVariables(c.Source, u.UsesVariables)
+			u.UsesVariables = u.UsesVariables || usedVariables
+			p := u.pattern(c.Pattern, first)
+			bindings := append([]local(nil), u.locals[first:]...)
+			for i := range bindings {
+				bindings[i].overVariables = overVariables
+			}
+			loop.clauses = append(loop.clauses, clause{source, &p, bindings, steady})
+			filtered = filtered || !steady
+		}
+	}
+	u.depth += len(clauses)
+	body()
+	u.depth -= len(clauses)
+	u.locals = u.locals[:outer]
+	return loop
+}
+
+// isBareVariables reports whether a loop's source is an array of variables or a part of one.
+func isBareVariables(source syntax.Expr, usesVariables bool) bool {
+	switch source.(type) {
+	case *syntax.Ident, *syntax.Index:
+		return usesVariables
+	}
+	return false
+}
+
+func mentionsAny(e syntax.Expr, locals []local) bool {
+	found := false
+	syntax.Walk(e, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Ident); ok {
+			for _, l := range locals {
+				found = found || l.name == name.Name
+			}
+		}
+		return !found && len(locals) > 0
+	})
+	return found
+}
+
+func (u *Unit) pattern(p *syntax.Pattern, first int) pattern {
+	if p.Name != nil {
+		for _, l := range u.locals[first:] {
+			if l.name == p.Name.Name {
+				u.errorf(p, "%q stands twice in this loop's variables", l.name)
+			}
+		}
+		return pattern{slot: u.bind(p.Name.Name).slot}
+	}
+	compiled := pattern{span: p.Span, items: make([]pattern, len(p.Items))}
+	for i, item := range p.Items {
+		compiled.items[i] = u.pattern(item, first)
+	}
+	return compiled
+}
+
+func (p *pattern) assign(m *Machine, v value.Value) {
+	if p.items == nil {
+		m.stack[m.base+p.slot] = v
+		return
+	}
+	list := v.List()
+	if list == nil || list.Len() != len(p.items) {
+		m.At = p.span
+		panic(value.Faultf("cannot unpack %s into %d names", v.Describe(), len(p.items)))
+	}
+	for i := range p.items {
+		p.items[i].assign(m, list.At(i))
+	}
+}
+
+// Each calls body on each step of the loop, until it returns false.
+func (l *Loop) Each(m *Machine, body func() bool) { l.run(m, l.clauses, 1, body) }
+
+// run takes the first of the clauses, which is known to be entered at least repeats times.
+func (l *Loop) run(m *Machine, clauses []clause, repeats int, body func() bool) bool {
+	if len(clauses) == 0 {
+		return body()
+	}
+	c := &clauses[0]
+	if c.pattern == nil {
+		return !choose(m, &c.operand) || l.run(m, clauses[1:], 1, body)
+	}
+	list := loopSource(c.eval(m))
+	if !c.steady {
+		repeats = 1
+	}
+	m.Foresee(list.Len(), repeats)
+	m.Spend(list.Len())
+	repeats *= list.Len()
+	depth, cells, more := len(m.active), m.CellsInUse, true
+	for i := 0; i < list.Len() && more; i++ {
+		m.active = m.active[:depth]
+		c.pattern.assign(m, list.At(i))
+		m.active = append(m.active, activation{bindings: c.bindings, base: m.base, step: i})
+		if len(clauses) == 1 {
+			more = body()
+		} else {
+			more, repeats = l.run(m, clauses[1:], repeats, body), 1
+		}
+		if !l.keeps {
+			m.CellsInUse = cells
+		}
+	}
+	m.active = m.active[:depth]
+	return more
+}
+
+func loopSource(v value.Value) *value.List {
+	list := v.List()
+	if list == nil {
+		fault := value.Expected("a list to loop over", v)
+		if v.IsNumber() {
+			fault.Hint = "range(n) is the numbers 0 to n - 1"
+		}
+		panic(fault)
+	}
+	return list
+}

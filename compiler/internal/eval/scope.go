@@ -1,0 +1,146 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/spell"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Scope holds the names that a model has declared so far.
+type Scope struct {
+	source    *syntax.Source
+	nesting   int
+	globals   map[string]*Global
+	functions map[string]*function
+
+	// Later holds every name that the model declares, to tell one that is used too early from a misspelt one.
+	Later map[string]*syntax.Ident
+	// Errors collects the mistakes in names and calls.
+	Errors syntax.Diagnostics
+}
+
+// Global is a parameter, a let or an array of variables.
+type Global struct {
+	Name *syntax.Ident
+	Dependence
+	slot int
+}
+
+// Dependence is what a name or a piece of code passes on to whatever uses it.
+type Dependence struct {
+	UsesVariables bool
+	// Failed says that an error has been reported here. Users are skipped in silence, so that no second error follows from the first.
+	Failed bool
+	// OnValuesOnly holds the errors of the lets that have no QUBO, such as a max of variables. They are
+	// errors only for a user that needs one: show and assert do not.
+	OnValuesOnly syntax.Diagnostics
+}
+
+func (d *Dependence) inherit(from Dependence) {
+	d.UsesVariables = d.UsesVariables || from.UsesVariables
+	d.Failed = d.Failed || from.Failed
+	for _, err := range from.OnValuesOnly {
+		if !slices.Contains(d.OnValuesOnly, err) {
+			d.OnValuesOnly = append(d.OnValuesOnly, err)
+		}
+	}
+}
+
+// NewScope returns a scope with nothing but the built-in functions.
+func NewScope(source *syntax.Source, nesting int) *Scope {
+	return &Scope{source: source, nesting: nesting, globals: map[string]*Global{}, functions: map[string]*function{}}
+}
+
+// Global returns the global of this name, or nil.
+func (s *Scope) Global(name string) *Global { return s.globals[name] }
+
+// Declare adds a global. A second one of the same name is an error, and is not added.
+func (s *Scope) Declare(name *syntax.Ident) *Global {
+	if earlier := s.globals[name.Name]; earlier != nil {
+		s.Redeclared(name, earlier.Name)
+		return &Global{Name: name, Dependence: Dependence{Failed: true}}
+	}
+	s.globals[name.Name] = &Global{Name: name, slot: len(s.globals)}
+	return s.globals[name.Name]
+}
+
+// Redeclared reports a name that is declared twice.
+func (s *Scope) Redeclared(name, earlier *syntax.Ident) {
+	s.Errors = append(s.Errors, s.source.Errorf(name, "%q is already declared, on line %d", name.Name, s.source.Position(earlier.Start).Line))
+}
+
+// Unit compiles the expressions of one statement or function, which share a frame of local variables.
+type Unit struct {
+	Dependence
+	scope  *Scope
+	locals []local // innermost last
+	slots  int
+
+	depth, deepest int // of the expression being compiled, counting the functions that it calls
+}
+
+type local struct {
+	name          string
+	slot          int
+	overVariables bool // its loop runs over variables, so its value says nothing about which step this is
+}
+
+// NewUnit starts a statement.
+func (s *Scope) NewUnit() *Unit { return &Unit{scope: s} }
+
+func (u *Unit) errorf(at syntax.Node, format string, args ...any) *syntax.Diagnostic {
+	d := u.scope.source.Errorf(at, format, args...)
+	u.scope.Errors, u.Failed = append(u.scope.Errors, d), true
+	return d
+}
+
+func (u *Unit) bind(name string) local {
+	u.locals = append(u.locals, local{name: name, slot: u.slots})
+	u.slots++
+	return u.locals[len(u.locals)-1]
+}
+
+func (u *Unit) ident(name *syntax.Ident) Code {
+	for _, l := range slices.Backward(u.locals) {
+		if l.name == name.Name {
+			slot := l.slot
+			return func(m *Machine) value.Value { return m.stack[m.base+slot] }
+		}
+	}
+	g := u.scope.globals[name.Name]
+	if g == nil {
+		u.unknownName(name)
+		return nil
+	}
+	u.inherit(g.Dependence)
+	slot := g.slot
+	return func(m *Machine) value.Value {
+		if read := m.globals[slot].read; read != nil {
+			return read()
+		}
+		return m.globals[slot].value
+	}
+}
+
+func (u *Unit) unknownName(name *syntax.Ident) {
+	s := u.scope
+	d := u.errorf(name, "there is nothing named %q", name.Name)
+	known := append(slices.Sorted(maps.Keys(s.globals)), "true", "false")
+	for _, l := range u.locals {
+		known = append(known, l.name)
+	}
+	before := s.source.TextOf(syntax.Span{Start: max(0, name.Start-3), End: name.Start})
+	if later := s.Later[name.Name]; s.functions[name.Name] == nil && later != nil {
+		d.WithHint("a name is declared before its use, and this one is declared on line %d", s.source.Position(later.Start).Line)
+	} else if s.functions[name.Name] != nil || isBuiltin(name.Name) {
+		d.WithHint("%s is a function: call it, as in %s(...)", name.Name, name.Name)
+	} else if nearest, ok := spell.Nearest(name.Name, known); ok {
+		d.WithHint("did you mean %q?", nearest)
+	} else if before == "// " || strings.HasSuffix(before, "% ") {
+		d.WithHint("if this is a comment, start it with #")
+	}
+}
