@@ -1,0 +1,227 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/eval"
+	"github.com/quboc/quboc/compiler/internal/penalty"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/syntax"
+	"github.com/quboc/quboc/qubo"
+)
+
+const maxErrors = 20
+
+// builder takes a model's statements in order. Each adds to the problem, and leaves the judge a way to run it again.
+type builder struct {
+	*Model
+	options Options
+	scope   *eval.Scope
+	machine *eval.Machine
+	problem *factored.Problem
+
+	warnings int  // how many of scope.Errors are only warnings
+	stopped  bool // a limit was passed
+
+	variables    *variables
+	objective    *syntax.Objective
+	rules, shows map[string]*syntax.Ident
+	weighable    []string           // the names that Options.Weights may have
+	unclaimed    syntax.Diagnostics // errors of lets that no statement has used yet
+}
+
+func newBuilder(model *Model, options Options) *builder {
+	b := &builder{
+		Model: model, options: options, scope: eval.NewScope(model.source, model.limits.Nesting), machine: eval.NewMachine(model.limits),
+		rules: map[string]*syntax.Ident{}, shows: map[string]*syntax.Ident{},
+	}
+	b.problem = b.machine.Problem
+	b.variables = &variables{problem: b.problem, arrays: map[*eval.Global]bool{}}
+	return b
+}
+
+// build returns the errors and warnings. If there is no error, the Model is complete.
+func (b *builder) build(file *syntax.File) syntax.Diagnostics {
+	b.scope.Later = declaredNames(file)
+	for _, stmt := range file.Stmts {
+		if b.stopped = b.stopped || b.errorCount() >= maxErrors; b.stopped {
+			break
+		}
+		b.statement(stmt)
+	}
+	if !b.stopped {
+		for _, err := range b.unclaimed {
+			b.report(err)
+		}
+		b.inputs.CheckFilesUsed()
+		b.checkWeightNames()
+	}
+	if b.errorCount() == 0 && b.inputs.Diagnostics.Err() == nil {
+		b.lower()
+	}
+	return slices.Concat(b.inputs.Diagnostics, b.scope.Errors)
+}
+
+func declaredNames(file *syntax.File) map[string]*syntax.Ident {
+	names := map[string]*syntax.Ident{}
+	for _, stmt := range slices.Backward(file.Stmts) {
+		switch s := stmt.(type) {
+		case *syntax.Param:
+			names[s.Name.Name] = s.Name
+		case *syntax.Let:
+			names[s.Name.Name] = s.Name
+		case *syntax.Vars:
+			for _, decl := range s.Decls {
+				names[decl.Name.Name] = decl.Name
+			}
+		}
+	}
+	return names
+}
+
+func (b *builder) statement(stmt syntax.Stmt) {
+	b.machine.At = stmt.Extent()
+	switch s := stmt.(type) {
+	case *syntax.Param:
+		b.param(s)
+	case *syntax.Let:
+		b.let(s)
+	case *syntax.Vars:
+		b.declareVariables(s)
+	case *syntax.Fix:
+		b.fix(s)
+	case *syntax.Objective:
+		b.setObjective(s)
+	case *syntax.Rule:
+		b.rule(s)
+	case *syntax.Show:
+		b.show(s)
+	}
+}
+
+func (b *builder) report(d *syntax.Diagnostic) {
+	if d.Severity == syntax.Warning {
+		b.warnings++
+	}
+	b.scope.Errors = append(b.scope.Errors, d)
+}
+
+func (b *builder) errorCount() int { return len(b.scope.Errors) - b.warnings }
+
+// run does a statement's work unless the statement depends on an error, and reports whether all went well.
+func (b *builder) run(unit *eval.Unit, work func()) bool {
+	for _, err := range unit.OnValuesOnly {
+		if unit.Failed = true; !slices.Contains(b.scope.Errors, err) {
+			b.report(err)
+		}
+	}
+	b.claim(unit)
+	if unit.Failed {
+		return false
+	}
+	failure := b.machine.Run(unit, work)
+	if failure != nil {
+		b.report(failure.Diagnostic)
+		unit.Failed, b.stopped = true, failure.Limit
+	}
+	return failure == nil
+}
+
+// claim notes that the lets without a QUBO that a unit uses have found their user.
+func (b *builder) claim(unit *eval.Unit) {
+	b.unclaimed = slices.DeleteFunc(b.unclaimed, func(err *syntax.Diagnostic) bool { return slices.Contains(unit.OnValuesOnly, err) })
+}
+
+// define gives a global a value that is the same for the judge.
+func (b *builder) define(g *eval.Global, v value.Value) {
+	b.machine.Set(g, v)
+	b.replay = append(b.replay, func(j *judge) { j.machine.Set(g, v) })
+}
+
+func (b *builder) let(s *syntax.Let) {
+	if s.IsFunc {
+		b.scope.DeclareFunction(s)
+		return
+	}
+	unit := b.scope.NewUnit()
+	code := unit.Located(s.Value)
+	g := b.scope.Declare(s.Name)
+	if unit.Failed = unit.Failed || g.Failed; !unit.UsesVariables {
+		b.run(unit, func() { b.define(g, code(b.machine)) })
+		g.Dependence = unit.Dependence
+		return
+	}
+	b.replay = append(b.replay, func(j *judge) { j.machine.Set(g, j.evaluate(unit, code)) })
+	if !unit.Failed && unit.OnValuesOnly == nil {
+		switch failure := b.machine.Run(unit, func() { b.machine.Set(g, code(b.machine)) }); {
+		case failure == nil:
+		case failure.Limit:
+			b.report(failure.Diagnostic)
+			b.stopped = true
+		default:
+			unit.OnValuesOnly, b.unclaimed = syntax.Diagnostics{failure.Diagnostic}, append(b.unclaimed, failure.Diagnostic)
+		}
+	}
+	g.Dependence = unit.Dependence
+}
+
+func (b *builder) show(s *syntax.Show) {
+	b.declareIn(b.shows, s.Name)
+	unit := b.scope.NewUnit()
+	code := unit.Located(s.Value)
+	b.claim(unit)
+	b.replay = append(b.replay, func(j *judge) { j.show(s.Name.Name, unit, code) })
+}
+
+// declareIn adds a name to the name space of the rules or of the shows.
+func (b *builder) declareIn(space map[string]*syntax.Ident, name *syntax.Ident) {
+	if earlier := space[name.Name]; earlier != nil {
+		b.scope.Redeclared(name, earlier)
+	} else {
+		space[name.Name] = name
+	}
+}
+
+func (b *builder) checkWeightNames() {
+	for _, name := range slices.Sorted(maps.Keys(b.options.Weights)) {
+		if !slices.Contains(b.weighable, name) && b.errorCount() == 0 {
+			fault := value.NewNames(b.weighable).Suggest(&value.Fault{}, name)
+			b.report(&syntax.Diagnostic{Message: fmt.Sprintf("the model has no constraint named %q to give a weight", name), Hint: fault.Hint})
+		}
+	}
+}
+
+// lower derives the bits, penalties and weights, and completes the Model.
+func (b *builder) lower() {
+	problem, source := b.problem, b.source
+	if !b.run(b.scope.NewUnit(), b.machine.ChooseEncodings) {
+		return
+	}
+	diagnose := func(origin factored.Origin, message, hint string) *syntax.Diagnostic {
+		d := source.Errorf(syntax.Span{Start: syntax.Pos(origin), End: syntax.Pos(origin)}, "%s", message)
+		d.Hint = hint
+		return d
+	}
+	warnings, err := penalty.Lower(problem, penalty.Limits{Bits: b.limits.Bits, Monomials: b.limits.Monomials, Couplers: b.options.Limits.Couplers})
+	for _, note := range warnings {
+		d := diagnose(note.Origin, note.Message, note.Hint)
+		d.Severity = syntax.Warning
+		b.report(d)
+	}
+	if err != nil {
+		note := penalty.Note{Message: err.Error()}
+		errors.As(err, &note)
+		b.report(diagnose(note.Origin, note.Message, note.Hint))
+		return
+	}
+	problem.Energy.Diagnose = func(fault energy.Fault) error {
+		return syntax.Diagnostics{diagnose(factored.Origin(fault.Origin), fault.Message, fault.Hint)}
+	}
+	b.Problem = &qubo.Problem{}
+	factored.Attach(b.Problem, func() *factored.Problem { return problem })
+}

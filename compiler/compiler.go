@@ -1,0 +1,137 @@
+// Package compiler gives a .qubo model its meaning.
+//
+// Compile works in phases:
+//
+//  1. The text is parsed (internal/syntax), and the data files are read (internal/data, internal/inputs).
+//  2. Each statement in turn has its names resolved and is evaluated (internal/eval). Whatever involves
+//     variables becomes costs and constraints on their values (internal/algebra).
+//  3. Those become bits, penalties and weights (internal/penalty).
+//
+// The result is a Model. Its Problem is for solvers, and its Judge method has the last word on what
+// they find: it evaluates the model's text on plain values, with no encoding or penalty involved.
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/quboc/quboc/compiler/internal/inputs"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/syntax"
+	"github.com/quboc/quboc/internal/textfile"
+	"github.com/quboc/quboc/lang"
+	"github.com/quboc/quboc/qubo"
+)
+
+// Options are the inputs of a model besides its text.
+type Options struct {
+	// Params win over data files and defaults. A value is an Expression, or anything that encoding/json
+	// can write: a number, a string, a slice, or a map, which becomes a list with names.
+	Params map[string]any
+	Data   []DataFile
+	// Weights replace those of the constraint, prefer and penalty statements of these names, or of
+	// the encoding of the int of that name.
+	Weights map[string]float64
+	Limits  Limits
+}
+
+// Expression is a constant in the language's own syntax, such as "[1, 2^10]".
+type Expression string
+
+// DataFile is a file that binds parameters: all that it provides or, if Param is set, that one.
+type DataFile struct {
+	Name    string // for messages, and for its extension
+	Content []byte
+	Param   string
+	Column  string // with Param: bind this column, not the whole file
+}
+
+// Limits bound the work and memory that a model may ask for. A field that is 0 has its default.
+type Limits struct {
+	Nesting    int // of brackets, lists and calls
+	Steps      int // of all loops
+	Cells      int // of lists
+	Bits       int
+	Couplers   int // only when the problem is expanded
+	NumberBits int // the size of a constant
+	Monomials  int // of one power or product
+}
+
+// DefaultLimits returns the limits that apply where none is given.
+func DefaultLimits() Limits {
+	return Limits{
+		Nesting: syntax.DefaultMaxNesting, Steps: 1_000_000_000, Cells: 250_000_000, Bits: 1 << 24,
+		Couplers: 250_000_000, NumberBits: 1 << 16, Monomials: 10_000_000,
+	}
+}
+
+func (l Limits) ofEvaluation() value.Limits {
+	const mostBits = 1 << 30 // a literal is a bit's number and a sign in an int32
+	d := DefaultLimits()
+	return value.Limits{
+		Nesting: min(cmp.Or(l.Nesting, d.Nesting), syntax.NestingCeiling), Steps: cmp.Or(l.Steps, d.Steps),
+		Cells: cmp.Or(l.Cells, d.Cells), Bits: min(cmp.Or(l.Bits, d.Bits), mostBits),
+		NumberBits: cmp.Or(l.NumberBits, d.NumberBits), Monomials: cmp.Or(l.Monomials, d.Monomials),
+	}
+}
+
+// Model is a compiled model. It is safe for concurrent use.
+type Model struct {
+	Problem  *qubo.Problem
+	Warnings lang.Diagnostics
+	// Defaults names the parameters that nothing was given for, and that kept the model's own values.
+	Defaults []string
+
+	source *syntax.Source
+	limits value.Limits
+	inputs *inputs.Inputs
+	params map[string]value.Value
+
+	judging sync.Mutex     // data build their indexes when first searched
+	replay  []func(*judge) // the statements again, to be run on values
+}
+
+// Compile compiles a model's text, which may be in any common encoding. The file name serves in
+// messages. The error is a lang.Diagnostics, with every mistake that was found.
+func Compile(filename, text string, options Options) (*Model, error) {
+	decoded, err := textfile.Decode([]byte(text))
+	if err != nil {
+		return nil, lang.Diagnostics{{Position: lang.Position{File: filename}, Message: err.Error()}}
+	}
+	limits := options.Limits.ofEvaluation()
+	file, errs := syntax.Parse(syntax.NewSource(filename, decoded), limits.Nesting)
+	if errs.Err() != nil {
+		return nil, errs
+	}
+	given := inputs.New(file, limits)
+	for _, name := range slices.Sorted(maps.Keys(options.Params)) {
+		if expression, ok := options.Params[name].(Expression); ok {
+			given.SetText(name, string(expression))
+		} else {
+			given.SetGo(name, options.Params[name])
+		}
+	}
+	for _, f := range options.Data {
+		given.AddFile(f.Name, f.Content, f.Param, f.Column)
+	}
+	model := &Model{source: file.Source, limits: limits, inputs: given, params: map[string]value.Value{}}
+	diagnostics := newBuilder(model, options).build(file)
+	if diagnostics.Err() != nil {
+		return nil, diagnostics
+	}
+	model.Warnings = diagnostics
+	return model, nil
+}
+
+// Data returns the parameter of this name or, failing that, what a data file provides under it.
+func (m *Model) Data(name string) (Value, bool) {
+	m.judging.Lock()
+	defer m.judging.Unlock()
+	v, ok := m.params[name]
+	if !ok {
+		v, ok = m.inputs.Unbound(name)
+	}
+	return Value{v, ok}, ok
+}

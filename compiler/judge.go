@@ -1,0 +1,172 @@
+package compiler
+
+import (
+	"fmt"
+
+	"github.com/quboc/quboc/compiler/internal/eval"
+	"github.com/quboc/quboc/compiler/internal/inputs"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// judge runs a model's statements again, with a number for each variable.
+type judge struct {
+	source     *syntax.Source
+	problem    *factored.Problem
+	assignment factored.Assignment
+	machine    *eval.Machine
+	solution   *Solution
+
+	objective number.Number
+	invalid   bool // some variable has no value
+	undefined bool // the objective depends on a variable without a value
+}
+
+// Judge decodes one entry for each of the problem's bits, and says what the model makes of the values.
+func (m *Model) Judge(bits []bool) (*Solution, error) {
+	if len(bits) != m.Problem.Bits() {
+		return nil, fmt.Errorf("the model has %d bits, but the sample has %d", m.Problem.Bits(), len(bits))
+	}
+	m.judging.Lock()
+	defer m.judging.Unlock()
+	problem := factored.Of(m.Problem)
+	j := &judge{source: m.source, problem: problem, assignment: problem.Decode(bits), machine: eval.NewMachine(m.limits), solution: &Solution{}}
+	for _, statement := range m.replay {
+		statement(j)
+	}
+	j.solution.Objective = Value{value.Number(j.objective), m.HasObjective() && !j.undefined}
+	return j.solution, nil
+}
+
+// HasObjective reports whether the model has an objective or a prefer statement.
+func (m *Model) HasObjective() bool { return len(factored.Of(m.Problem).Costs) > 0 }
+
+// Maximizes reports whether a higher objective is better. The energy is then its negative.
+func (m *Model) Maximizes() bool { return factored.Of(m.Problem).Maximize }
+
+// noValue stands where a variable's bits encode nothing, and for whatever is computed from one.
+var noValue = value.Missing(invalidBits{})
+
+type invalidBits struct{}
+
+func (invalidBits) String() string { return "its bits encode no value" }
+
+func (j *judge) declare(g *eval.Global, array *factored.Array, dims []inputs.Dimension) {
+	problem, assignment := j.problem, j.assignment
+	values := arrayValue(array.First, dims, func(v factored.Var) value.Value {
+		if assignment[v] == factored.Invalid {
+			return noValue
+		}
+		return value.Int(problem.Domain(v).At(assignment[v]))
+	})
+	j.machine.Set(g, values)
+	j.solution.Values = append(j.solution.Values, Named{array.Name, Value{values, true}})
+	for v := array.First; v < array.First+factored.Var(array.Len()); v++ {
+		if assignment[v] == factored.Invalid {
+			j.invalid = true
+			j.solution.Broken = append(j.solution.Broken, Breach{
+				Kind: EncodingBreach, Name: array.Name, Position: j.source.Position(syntax.Pos(array.Origin)),
+				Detail: fmt.Sprintf("the %s bits of %s encode no value", array.Encoding, array.Label(v)),
+			})
+		}
+	}
+}
+
+// excused reports whether a failure only follows from invalid bits, which have been reported.
+func (j *judge) excused(failure *eval.Failure) bool { return failure.Missing && j.invalid }
+
+// evaluate returns noValue, and warns, where the code fails on these values.
+func (j *judge) evaluate(unit *eval.Unit, code eval.Code) value.Value {
+	result := noValue
+	if failure := j.machine.Run(unit, func() { result = code(j.machine) }); failure != nil && !j.excused(failure) {
+		failure.Diagnostic.Severity = syntax.Warning
+		j.solution.Warnings = append(j.solution.Warnings, failure.Diagnostic)
+	}
+	return result
+}
+
+func (j *judge) show(name string, unit *eval.Unit, code eval.Code) {
+	shown := j.evaluate(unit, func(m *eval.Machine) value.Value {
+		v := code(m)
+		if list := v.List(); list != nil {
+			m.FitCells(list.Leaves())
+		}
+		return v
+	})
+	j.solution.Shown = append(j.solution.Shown, Named{name, Value{shown, true}})
+}
+
+func (j *judge) addToObjective(v value.Value) {
+	j.undefined = j.undefined || !v.IsNumber()
+	j.objective = j.objective.Add(v.Num())
+}
+
+func (j *judge) judgeRule(r *rule) {
+	m := j.machine
+	settle := func(failure *eval.Failure) {
+		j.undefined = j.undefined || failure != nil && r.Kind == syntax.Prefer
+		if failure != nil && !j.excused(failure) { // what cannot be seen to hold does not count as holding
+			j.solution.Broken = append(j.solution.Broken, j.breach(r, failure.Message))
+		}
+	}
+	instance := func() { j.judgeInstance(r) }
+	settle(m.Run(r.unit, func() {
+		r.loop.Each(m, func() bool {
+			failure := m.Try(r.unit, instance)
+			settle(failure)
+			return failure == nil || !failure.Limit
+		})
+	}))
+}
+
+func (j *judge) judgeInstance(r *rule) {
+	m := j.machine
+	switch r.Kind {
+	case syntax.Prefer:
+		weight, claim := r.weightOr(m, number.One), r.claim(m)
+		if claim.Value.AsBool() {
+			return
+		}
+		cost := weight.Mul(missCost(claim))
+		j.solution.Missed = append(j.solution.Missed, j.breach(r, r.detail(m)))
+		if j.problem.Maximize {
+			cost = cost.Neg()
+		}
+		j.addToObjective(value.Number(cost))
+	case syntax.Penalty:
+		if v := r.body(m); !v.AsNumber().IsZero() {
+			j.solution.Broken = append(j.solution.Broken, j.breach(r, fmt.Sprintf("the penalty is %s, not 0", v)))
+		}
+	case syntax.Constraint, syntax.Assert:
+		if !r.body(m).AsBool() {
+			j.solution.Broken = append(j.solution.Broken, j.breach(r, r.detail(m)))
+		}
+	}
+}
+
+// missCost returns what a false claim costs at weight 1.
+func missCost(claim eval.Claim) number.Number {
+	if claim.Links == nil {
+		return number.One
+	}
+	cost := number.Zero
+	for _, link := range claim.Links {
+		excess := link.Left.Num().Sub(link.Right.Num())
+		if link.Op == syntax.Eq || (link.Op == syntax.Le) == (excess.Sign() > 0) {
+			cost = cost.Add(excess.Mul(excess))
+		}
+	}
+	return cost
+}
+
+var breachKinds = map[syntax.RuleKind]BreachKind{
+	syntax.Constraint: ConstraintBreach, syntax.Prefer: PreferBreach, syntax.Penalty: PenaltyBreach, syntax.Assert: AssertBreach,
+}
+
+func (j *judge) breach(r *rule, detail string) Breach {
+	breach := Breach{Kind: breachKinds[r.Kind], Name: r.Name.Name, Position: j.source.Position(r.Start), Detail: detail}
+	j.machine.Bindings(func(name string, v value.Value) { breach.At = append(breach.At, Named{name, Value{v, true}}) })
+	return breach
+}

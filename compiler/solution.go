@@ -1,0 +1,173 @@
+package compiler
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/lang"
+)
+
+// Solution is what a model makes of a string of bits.
+type Solution struct {
+	// Objective is in the model's own sense, with the costs of prefer counted against it. It is null if
+	// the model has none, or if it depends on a variable whose bits are invalid.
+	Objective Value
+	Values    NamedValues // the variables, as declared
+	Shown     NamedValues // the show statements
+	Broken    []Breach
+	Missed    []Breach         // the instances of prefer statements that do not hold
+	Warnings  lang.Diagnostics // about what could not be evaluated on these values, and is null
+}
+
+// Feasible reports whether nothing is broken.
+func (s *Solution) Feasible() bool { return len(s.Broken) == 0 }
+
+// Breach is one instance of a statement that does not hold.
+type Breach struct {
+	Kind     BreachKind
+	Name     string
+	At       NamedValues // each loop variable's value, or its step in the loop if it is a list
+	Position lang.Position
+	Detail   string
+}
+
+// BreachKind is the kind of statement that does not hold.
+type BreachKind string
+
+// The kinds of Breach.
+const (
+	ConstraintBreach BreachKind = "constraint"
+	PreferBreach     BreachKind = "prefer"
+	PenaltyBreach    BreachKind = "penalty"
+	AssertBreach     BreachKind = "assert"
+	EncodingBreach   BreachKind = "encoding" // an int's bits stand for no value
+)
+
+// Named is a value with its name.
+type Named struct {
+	Name  string
+	Value Value
+}
+
+// NamedValues are values in the model's order. As JSON they are an object.
+type NamedValues []Named
+
+// Get returns the value of this name, or null.
+func (values NamedValues) Get(name string) Value {
+	for _, named := range values {
+		if named.Name == name {
+			return named.Value
+		}
+	}
+	return Value{}
+}
+
+// MarshalJSON implements json.Marshaler.
+func (values NamedValues) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for i, named := range values {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = named.Value.append(append(appendQuoted(text, named.Name), ':'), "")
+	}
+	return append(text, '}'), nil
+}
+
+// Value is an exact number, a text, a list whose items may have names, or null. The zero value is null.
+type Value struct {
+	v     value.Value
+	valid bool
+}
+
+// IsNull reports whether there is no value.
+func (v Value) IsNull() bool { return !v.valid || v.v.IsMissing() }
+
+// Float returns the float64 nearest to a number.
+func (v Value) Float() (float64, bool) {
+	if !v.valid || !v.v.IsNumber() {
+		return 0, false
+	}
+	return v.v.Num().Float(), true
+}
+
+// Int returns a whole number that fits an int64.
+func (v Value) Int() (int64, bool) {
+	if n, ok := v.v.Small(); ok && v.valid {
+		return n, true
+	}
+	return 0, false
+}
+
+// Text returns a text.
+func (v Value) Text() (string, bool) { return v.v.Text() }
+
+// IsList reports whether v is a list.
+func (v Value) IsList() bool { return v.v.List() != nil }
+
+// Len returns the length of a list, and 0 for anything else.
+func (v Value) Len() int {
+	if !v.IsList() {
+		return 0
+	}
+	return v.v.List().Len()
+}
+
+// At returns item i of a list, or null if there is none.
+func (v Value) At(i int) Value {
+	if i < 0 || i >= v.Len() {
+		return Value{}
+	}
+	return Value{v.v.List().At(i), true}
+}
+
+// Names returns the names of a list's items, or nil. The slice must not be changed.
+func (v Value) Names() []string {
+	if !v.IsList() || v.v.List().Names == nil {
+		return nil
+	}
+	return v.v.List().Names.All
+}
+
+// String returns v as JSON with a space after each comma and colon. Numbers keep all of their digits.
+func (v Value) String() string { return string(v.append(nil, " ")) }
+
+// MarshalJSON implements json.Marshaler. A list with names is an object.
+func (v Value) MarshalJSON() ([]byte, error) { return v.append(nil, ""), nil }
+
+func (v Value) append(text []byte, space string) []byte {
+	if s, ok := v.Text(); ok {
+		return appendQuoted(text, s)
+	}
+	if v.IsNull() {
+		return append(text, "null"...)
+	}
+	if !v.IsList() {
+		return append(text, v.v.Num().String()...)
+	}
+	names, brackets := v.Names(), "[]"
+	if names != nil {
+		brackets = "{}"
+	}
+	text = append(text, brackets[0])
+	for i := range v.Len() {
+		if i > 0 {
+			text = append(append(text, ','), space...)
+		}
+		if names != nil {
+			text = append(append(appendQuoted(text, names[i]), ':'), space...)
+		}
+		text = v.At(i).append(text, space)
+	}
+	return append(text, brackets[1])
+}
+
+func appendQuoted(text []byte, s string) []byte {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return append(text, strings.TrimSuffix(quoted.String(), "\n")...)
+}

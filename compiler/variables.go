@@ -1,0 +1,201 @@
+package compiler
+
+import (
+	"strings"
+
+	"github.com/quboc/quboc/compiler/internal/algebra"
+	"github.com/quboc/quboc/compiler/internal/eval"
+	"github.com/quboc/quboc/compiler/internal/inputs"
+	"github.com/quboc/quboc/compiler/internal/value"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// variables is how expressions see the variables while compiling.
+type variables struct {
+	problem *factored.Problem
+	arrays  map[*eval.Global]bool
+	used    []bool
+	naming  bool // the target of a fix is being read, which is no use of it
+}
+
+func (vs *variables) read(v factored.Var) value.Value {
+	if vs.naming {
+		return value.Variable(int32(v))
+	}
+	if domain := vs.problem.Domain(v); domain.Size() == 1 {
+		return value.Int(domain.Min())
+	}
+	vs.used[v] = true
+	return value.Variable(int32(v))
+}
+
+// arrayValue returns an array as nested lists, whose cells are read on demand.
+func arrayValue(first factored.Var, dims []inputs.Dimension, read func(factored.Var) value.Value) value.Value {
+	if len(dims) == 0 {
+		return read(first)
+	}
+	if len(dims) == 1 {
+		return value.Flat(dims[0].Len, func(i int) value.Value { return read(first + factored.Var(i)) }).Named(dims[0].Names).Value()
+	}
+	rows, stride := make([]value.Value, dims[0].Len), 1
+	for _, dim := range dims[1:] {
+		stride *= dim.Len
+	}
+	for i := range rows {
+		rows[i] = arrayValue(first+factored.Var(i*stride), dims[1:], read)
+	}
+	return value.NewList(rows...).Named(dims[0].Names).Value()
+}
+
+var encodings = map[string]factored.Encoding{
+	"onehot": factored.OneHotBits, "log": factored.Log, "unary": factored.Unary, "domainwall": factored.DomainWall,
+}
+
+func (b *builder) declareVariables(s *syntax.Vars) {
+	shared := b.scope.NewUnit()
+	template := factored.Array{Domain: factored.Bits}
+	switch s.Kind {
+	case syntax.SpinVar:
+		template.Domain = factored.Spins
+	case syntax.IntVar:
+		if template.Encoding = algebra.Undecided; s.Encoding != nil {
+			template.Encoding = encodings[s.Encoding.Name]
+		}
+		domain := shared.Located(s.Domain)
+		b.run(shared, func() { template.Domain = b.domainOf(domain(b.machine), template.Encoding) })
+	case syntax.BinaryVar:
+	}
+	for _, decl := range s.Decls {
+		unit := b.scope.NewUnit()
+		dimensions := b.dimensions(unit, decl.Dims, false)
+		g := b.scope.Declare(decl.Name)
+		unit.Failed = unit.Failed || shared.Failed || g.Failed || b.stopped
+		g.UsesVariables = true
+		g.Failed = !b.run(unit, func() {
+			array, dims := template, dimensions()
+			b.machine.At = decl.Span
+			array.Name, array.Origin = decl.Name.Name, factored.Origin(decl.Start)
+			if s.Kind == syntax.IntVar {
+				array.Weight, _ = b.givenWeight(array.Name)
+			}
+			b.addArray(g, &array, dims)
+		})
+	}
+}
+
+func (b *builder) domainOf(v value.Value, encoding factored.Encoding) *factored.Domain {
+	list := v.List()
+	if list == nil {
+		panic(value.Expected("a list of whole numbers", v).WithHint("write a range, as in 0..9"))
+	}
+	member := func(i int) int64 {
+		n := list.At(i).AsInt()
+		if max(n, -n) > factored.MaxValue {
+			panic(value.Faultf("an int's values must lie between -2^60 and 2^60, but one is %d", n))
+		}
+		return int64(n)
+	}
+	if list.Len() == 0 {
+		panic(value.Faultf("this domain is empty, so the variable could have no value"))
+	}
+	if list.IsInterval() {
+		return factored.Interval(member(0), member(list.Len()-1))
+	}
+	b.machine.Hold(list.Len())
+	values := make([]int64, list.Len())
+	for i := range values {
+		values[i] = member(i)
+	}
+	domain := factored.Set(values)
+	if domain.HasGaps() && (encoding == factored.Log || encoding == factored.Unary) {
+		panic(value.Faultf("the %s encoding cannot skip values, but this domain has gaps", encoding).WithHint("use onehot or domainwall"))
+	}
+	return domain
+}
+
+func (b *builder) addArray(g *eval.Global, array *factored.Array, dims []inputs.Dimension) {
+	cells, lists := 1.0, 0.0
+	for _, dim := range dims {
+		axis := factored.Axis{Len: dim.Len}
+		if dim.Names != nil {
+			axis.Names = dim.Names.All
+			checkLabels(axis.Names)
+		}
+		array.Axes, lists, cells = append(array.Axes, axis), lists+cells, cells*float64(dim.Len)
+	}
+	if max(cells, lists)+float64(len(b.problem.Variables)) > float64(b.limits.Bits) {
+		panic(value.TooMuch("the model needs more than %d bits", b.limits.Bits, "--max-bits"))
+	}
+	b.machine.Hold(int(lists))
+	array.First = factored.Var(len(b.problem.Variables))
+	b.problem.Arrays = append(b.problem.Arrays, array)
+	b.problem.Variables = append(b.problem.Variables, make([]factored.Variable, array.Len())...)
+	for v := int(array.First); v < len(b.problem.Variables); v++ {
+		b.problem.Variables[v] = factored.Variable{Array: array, Domain: array.Domain}
+	}
+	b.variables.used = append(b.variables.used, make([]bool, array.Len())...)
+	b.variables.arrays[g] = true
+	if len(dims) == 0 {
+		b.machine.SetLive(g, func() value.Value { return b.variables.read(array.First) })
+	} else {
+		b.machine.Set(g, arrayValue(array.First, dims, b.variables.read))
+	}
+	b.replay = append(b.replay, func(j *judge) { j.declare(g, array, dims) })
+}
+
+// checkLabels refuses names that could give two variables the same label.
+func checkLabels(names []string) {
+	for _, name := range names {
+		if strings.Contains(name, "][") {
+			panic(value.Faultf("the name %q would make labels such as x[a][b] ambiguous", name))
+		}
+	}
+}
+
+func (b *builder) fix(s *syntax.Fix) {
+	unit := b.scope.NewUnit()
+	var target, fixed eval.Code
+	loop := unit.Loop(s.Clauses, func() { target, fixed = unit.Located(s.Target), unit.Located(s.Value) })
+	root := s.Target
+	for index, ok := root.(*syntax.Index); ok; index, ok = root.(*syntax.Index) {
+		root = index.X
+	}
+	if name, ok := root.(*syntax.Ident); !unit.Failed && (!ok || !b.variables.arrays[b.scope.Global(name.Name)]) {
+		b.report(b.source.Errorf(root, "only a variable can be fixed, by the name that it was declared with"))
+		return
+	}
+	b.run(unit, func() {
+		loop.Each(b.machine, func() bool {
+			to := int64(fixed(b.machine).AsInt())
+			b.fixVariable(b.nameVariable(target), to)
+			return true
+		})
+	})
+}
+
+func (b *builder) nameVariable(target eval.Code) factored.Var {
+	b.variables.naming = true
+	defer func() { b.variables.naming = false }()
+	v := target(b.machine)
+	id, ok := v.Var()
+	if !ok {
+		panic(value.Expected("one variable", v).WithHint("fix several in a loop, as in fix x[i] = 0 for i in range(n)"))
+	}
+	return factored.Var(id)
+}
+
+func (b *builder) fixVariable(v factored.Var, to int64) {
+	variable := &b.problem.Variables[v]
+	label := variable.Array.Label(v)
+	if _, ok := variable.Array.Domain.Position(to); !ok {
+		panic(value.Faultf("%s cannot be %d, which is not in its domain", label, to))
+	}
+	if _, ok := variable.Domain.Position(to); !ok {
+		panic(value.Faultf("%s is already fixed to %d, so it cannot be %d", label, variable.Domain.Min(), to))
+	}
+	if b.variables.used[v] {
+		panic(value.Faultf("%s is fixed after it has been used", label).WithHint("move this statement up, to just below the declaration"))
+	}
+	variable.Domain = factored.Interval(to, to)
+}
