@@ -52,12 +52,13 @@ func detectNumbers(l *lines) (Format, error) {
 	const enough = 5 // lines, to tell a matrix of three columns from a list of entries
 	var rows [][]string
 	for len(rows) < enough && l.next() {
+		if rows == nil && l.columnLabels() != nil {
+			return Matrix, nil
+		}
 		rows = append(rows, slices.Clone(l.fields))
 	}
 	switch notes := l.notes; {
-	case len(rows) > 0 && rows[0][0] == "" && len(rows) > 1 && isNumber(rows[1][len(rows[1])-1]):
-		return Matrix, nil
-	case len(rows) > 0 && !isNumber(rows[0][0]):
+	case len(rows) > 0 && rows[0][0] != "" && !isNumber(rows[0][0]):
 	case notes.format == Matrix:
 		return Matrix, nil
 	case notes.vartype.text != "" && (len(rows) == 0 || len(rows[0]) == 3):

@@ -14,6 +14,8 @@ type lines struct {
 	number int // of the last line read, from 1
 	line   string
 	fields []string
+	// afterTab says that a tab was trimmed from the line's start, where it may have ended an empty cell.
+	afterTab bool
 }
 
 func (s *source) lines(marks string) *lines { return &lines{src: s, rest: s.text, marks: marks} }
@@ -23,7 +25,7 @@ func (l *lines) next() bool {
 	for l.rest != "" {
 		l.line, l.rest, _ = strings.Cut(l.rest, "\n")
 		l.number++
-		l.line = strings.TrimSpace(l.line)
+		l.afterTab, l.line = strings.HasPrefix(l.line, "\t"), strings.TrimSpace(l.line)
 		switch {
 		case l.line == "" || l.number == 1 && strings.HasPrefix(l.line, "sep="): // Excel's hint
 		case strings.IndexByte(l.marks, l.line[0]) >= 0:

@@ -18,12 +18,9 @@ func readMatrix(src *source) (*File, error) {
 		}
 		return nil, l.errorf("the file has no numbers")
 	}
-	labelled, bits := l.fields[0] == "", len(l.fields)
-	var labels []qubo.Label
+	labels, bits := l.columnLabels(), len(l.fields)
+	labelled := labels != nil
 	if labelled {
-		for _, name := range l.quotedCells()[1:] {
-			labels = append(labels, headerLabel(name))
-		}
 		bits = len(labels)
 		l.next()
 	}
@@ -59,6 +56,30 @@ func readMatrix(src *source) (*File, error) {
 		labels = qubo.IndexLabels(bits)
 	}
 	return l.finish(&t, labels)
+}
+
+// columnLabels returns the labels on the current line, or nil if it is not a matrix's header:
+// an empty cell and then labels, of which the first also starts the next line.
+func (l *lines) columnLabels() []qubo.Label {
+	if l.fields[0] != "" && !l.afterTab {
+		return nil
+	}
+	names := l.quotedCells()
+	if names[0] == "" {
+		names = names[1:]
+	}
+	ahead := l.lookahead()
+	if len(names) == 0 || !ahead.next() || ahead.afterTab {
+		return nil
+	}
+	if row := ahead.quotedCells(); row[0] != names[0] || len(row) != 1+len(names) {
+		return nil
+	}
+	labels := make([]qubo.Label, len(names))
+	for i, name := range names {
+		labels[i] = headerLabel(name)
+	}
+	return labels
 }
 
 func (l *lines) addRow(t *terms, row, bits int) error {

@@ -38,6 +38,8 @@ var readCases = []struct {
 	{Matrix, false, "# label the rows\n# offset: none\n1.0e+00, −2, # first\n\"0\", 3\n,,\n", "0 1*0 3*1 -2*0*1"},
 	{Matrix, false, "sep=;\n1,5;2\n0;3\n", "0 1.5*0 3*1 2*0*1"},
 	{Matrix, false, ",a,\"x[0,1]\"\na,1,2\n\"x[0,1]\",0,3\n", "0 1*a 3*x[0,1] 2*a*x[0,1]"},
+	{Matrix, false, "\t0\t1\n0\t1\t2\n1\t0\t3\n", "0 1*0 3*1 2*0*1"},
+	{Matrix, false, "\t1\t2\n\t1\t3\n", "0 1*0 3*1 3*0*1"},
 	{Matrix, false, ";a;b\na;1,5;2\nb;0;3\n", "0 1.5*a 3*b 2*a*b"},
 	{COO, false, "0 0 1\n0 1 2\n1 0 3\n1 1 4\n", "0 1*0 4*1 5*0*1"},
 	{COO, false, "# vartype=SPIN\n5 5 1\n5 4000000000 2\n", "1 -2*5 -4*4000000000 8*5*4000000000"},
@@ -130,7 +132,8 @@ var errorCases = []struct {
 	{"", "1 2 3 4\n1 2 3 4\n", "f:2: the matrix has 4 columns but only 2 rows"},
 	{"", "-1 2\n3 4\n5 6\n", "f:3: this is row 3 of a matrix with 2 columns"},
 	{"", "-1\t2,5\n0\t1\n", `"2,5" is not a number`},
-	{"", ",a,b\nb,1,2\na,0,3\n", `f:2: row 1 is labelled "b", but column 1 is "a"`},
+	{"", ",a,b\na,1,2\nc,0,3\n", `f:3: row 2 is labelled "c", but column 2 is "b"`},
+	{"", ",2\n0,3\n", "f:1: in column 1, a number is missing"},
 	{"", "# offset: NaN\n1\n", `f:1: in the offset, "NaN" is not a finite number`},
 	{"", "# offset: 1\n# offset: 2\n1\n", "f:2: the offset is given a second time"},
 	{"", "# label 1: \"a\"\n1\n", `f:1: expected label 0, not label "1"`},
@@ -238,6 +241,7 @@ func TestModelsAreNotDetected(t *testing.T) {
 	models := []string{
 		"", "# only a comment\n", "constraint c: p\n", "param qubo = 0\n", "# p qubo 0 1 1 0\nbinary x\n", "# vartype=SPIN\nspin s\n",
 		"minimize 3\nbinary\nend\n", "# quboc matrix: 0 bits, 0 couplers\nbinary x\n", "constraint c:\n1 == 1\n", "\x00\x01",
+		"\tparam n = 3\nparam m = 4\n",
 	}
 	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "examples", "*.qubo"))
 	if err != nil || len(paths) == 0 {

@@ -55,6 +55,7 @@ type sampleTable struct {
 	reader  *csv.Reader
 	line    int
 	columns []column
+	named   int // the columns up to the last that has a name; the rest are skipped
 	samples Samples
 }
 
@@ -95,6 +96,7 @@ func delimiter(text string) rune {
 type tableRow struct {
 	line  int
 	cells []string
+	used  int // the cells up to the last that is not empty
 }
 
 // next returns the next row that is not empty, or io.EOF.
@@ -104,9 +106,9 @@ func (t *sampleTable) next() (tableRow, error) {
 		if err != nil {
 			return tableRow{}, t.src.errorf("%w", err)
 		}
-		if cells = trimCells(cells); len(cells) > 0 {
+		if used := len(trimCells(cells)); used > 0 {
 			line, _ := t.reader.FieldPos(0)
-			return tableRow{line, cells}, nil
+			return tableRow{line, cells, used}, nil
 		}
 	}
 }
@@ -122,14 +124,15 @@ func (t *sampleTable) readHeader() (past []tableRow, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(row.cells) > 1 && !strings.HasPrefix(row.cells[0], "# ") {
+		if row.used > 1 && !strings.HasPrefix(row.cells[0], "# ") {
 			rows = []tableRow{row}
 			break
 		}
 		rows = append(rows, row)
 	}
 	header := rows[0]
-	if len(header.cells) > 2 && !slices.ContainsFunc(header.cells, func(cell string) bool { _, ok := parseValue(cell); return !ok }) {
+	t.named = header.used
+	if t.named > 2 && !slices.ContainsFunc(header.cells[:t.named], func(cell string) bool { _, ok := parseValue(cell); return !ok }) {
 		return nil, t.src.errorAt(header.line, "the first row must hold the variables' labels, not a sample")
 	}
 	seen := map[string]bool{}
@@ -146,15 +149,11 @@ func (t *sampleTable) readHeader() (past []tableRow, err error) {
 
 func (t *sampleTable) addRow(row tableRow) error {
 	t.line = row.line
-	if len(row.cells) > len(t.columns) {
-		return t.src.errorAt(t.line, "this row has %d cells, but the header has %d", len(row.cells), len(t.columns))
-	}
-	// Only the last cell may be left out, so that a wide header over short rows takes no memory.
-	if len(row.cells) < len(t.columns)-1 {
-		return t.src.errorAt(t.line, "this row has only %d cells, but the header has %d", len(row.cells), len(t.columns))
+	if row.used > len(t.columns) || len(row.cells) < t.named {
+		return t.src.errorAt(t.line, "this row has %d cells, but the header has %d", row.used, t.named)
 	}
 	sample := Sample{Occurrences: 1}
-	for k, cell := range append(row.cells, "")[:len(t.columns)] {
+	for k, cell := range row.cells[:t.named] {
 		if t.reader.Comma == ';' {
 			cell = withDecimalPoint(cell)
 		}
@@ -197,7 +196,7 @@ func (t *sampleTable) finish() (*Samples, error) {
 	s := &t.samples
 	s.aside = map[string]column{}
 	zeroLine, minusLine := 0, 0
-	for _, c := range t.columns {
+	for _, c := range t.columns[:t.named] {
 		if c.role != variableRole || !c.valid {
 			s.aside[c.name] = c
 			continue
