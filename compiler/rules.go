@@ -25,7 +25,7 @@ func (b *builder) setObjective(s *syntax.Objective) {
 		if s.Maximize {
 			sign = sign.Neg()
 		}
-		cost := factored.Cost{Origin: factored.Origin(s.Start), Expr: b.machine.Cost(code(b.machine), sign)}
+		cost := factored.Cost{Origin: factored.Origin(s.Start), Instances: 1, Expr: b.machine.Cost(code(b.machine), sign)}
 		b.problem.Costs = slices.Insert(b.problem.Costs, 0, cost)
 	})
 	b.replay = append(b.replay, func(j *judge) { j.addToObjective(j.evaluate(unit, code)) })
@@ -118,7 +118,8 @@ func (b *builder) require(r *rule) {
 		collected.Instance++
 		return true
 	})
-	if added.Constraints = collected.Constraints; handWritten {
+	added.Instances, added.Constraints = int(collected.Instance), collected.Constraints
+	if handWritten {
 		added.Penalty, added.Weight = total.Cost(), r.weightOr(m, number.One)
 	}
 	b.problem.Rules = append(b.problem.Rules, added)
@@ -126,8 +127,9 @@ func (b *builder) require(r *rule) {
 
 func (b *builder) prefer(r *rule) {
 	m := b.machine
-	total := m.Sum()
+	cost, total := factored.Cost{Name: r.Name.Name, Origin: factored.Origin(r.Start)}, m.Sum()
 	r.loop.Each(m, func() bool {
+		cost.Instances++
 		weight, claim := r.weightOr(m, number.One), r.claim(m)
 		if m.At = r.Body.Extent(); claim.Links != nil {
 			total.AddShortfalls(weight, claim.Links)
@@ -136,7 +138,8 @@ func (b *builder) prefer(r *rule) {
 		}
 		return true
 	})
-	b.problem.Costs = append(b.problem.Costs, factored.Cost{Name: r.Name.Name, Origin: factored.Origin(r.Start), Expr: total.Cost()})
+	cost.Expr = total.Cost()
+	b.problem.Costs = append(b.problem.Costs, cost)
 }
 
 func (b *builder) assert(r *rule) {

@@ -7,6 +7,7 @@ type Rule struct {
 	Name        string
 	Origin      Origin
 	Weight      number.Number // as stated, or 0 if the compiler is to choose it
+	Instances   int           // steps of the statement's loop; one that always holds has no constraint
 	Constraints []Constraint
 
 	// Penalty is set for a hand-written penalty: the sum of its instances, which goes into the energy

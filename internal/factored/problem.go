@@ -26,9 +26,10 @@ type Problem struct {
 
 // Cost is the objective or one prefer statement, with its sign and weight already applied.
 type Cost struct {
-	Name   string // empty for the objective
-	Origin Origin
-	Expr   *Expr
+	Name      string // empty for the objective
+	Origin    Origin
+	Instances int // steps of the statement's loop, or 1
+	Expr      *Expr
 }
 
 // Origin is where a statement, or a declared name, starts in the model's text, in bytes.
