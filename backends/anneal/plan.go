@@ -2,136 +2,112 @@ package anneal
 
 import (
 	"cmp"
-	"context"
 	"math"
-	"time"
 
+	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/anneal/internal/kernel"
+	"github.com/quboc/quboc/qubo"
 )
 
 const (
-	defaultSweeps = 1000 // when only the reads are given, as in dwave-samplers
-	firstSweeps   = 32
-	// descentSweeps end an anneal at temperature 0, unless its temperatures were given.
-	descentSweeps = 2
-	// grace is how long an interrupted anneal may descend, so that its reads are worth showing.
-	grace = 10 * time.Millisecond
+	// For options that state only the reads, or only the sweeps.
+	defaultSweeps, defaultReads = 1000, 2 * kernel.Lanes
+
+	shortestAnneal      = 32
+	longestAnnealPerBit = 1000
+
+	// maxSparseDegree is the most neighbours that a bit may have on average for recombining to pay.
+	maxSparseDegree = 8
 )
 
-// job is one batch of the plan.
+// job says how to anneal one batch.
 type job struct {
 	index  int
 	reads  int // the lanes that count
 	sweeps int
 	span   span
-	start  []bool
-	until  time.Time // if set, the anneal lasts until then, whatever its sweeps
+	start  []bool // nil for random bits
+
+	selects    bool // on the way, good reads take the place of bad ones
+	recombines bool // at the end, the best read takes over the better parts of the others
+	glimpses   bool // reads are offered while they are still warm, too
 }
 
-// outcome is a job done, or cut short.
-type outcome struct {
-	job
-	*kernel.Reads
-	work int64
+// plan is a sequence of jobs that depends on neither the threads nor the clock.
+type plan struct {
+	options backends.Options
+	spans   spans
+	sparse  bool
+	// wantsWarm says that the answer need not be a local minimum: it may be the second best, or a weight may be too light.
+	wantsWarm bool
+
+	issued int
+	runs   []int // how often each length has been issued; the lengths double from shortestAnneal
 }
 
-func (s *search) exactWork() bool { return s.options.Reads > 0 || s.options.Sweeps > 0 }
-
-func (s *search) choosesEffort() bool { return !s.exactWork() && s.options.Time == 0 }
-
-// plan returns the job with the given index, if there is one. Pace is the time of a sweep, or 0 if unknown.
-func (s *search) plan(index int, pace time.Duration) (job, bool) {
-	next := job{index: index, reads: kernel.Lanes, span: s.spans.focused}
-	if s.options.Start != nil && (s.exactWork() || index%2 == 0) {
-		next.start, next.span = s.options.Start, next.span.lowerHalf()
+func newPlan(q *qubo.QUBO, options backends.Options, spans spans, constrained bool) *plan {
+	p := &plan{
+		options: options, spans: spans,
+		sparse: 2*q.Couplers() <= maxSparseDegree*q.Bits(), wantsWarm: constrained || options.Top > 1,
 	}
-	if s.exactWork() {
-		next.sweeps = cmp.Or(s.options.Sweeps, defaultSweeps)
-		if s.options.Reads > 0 || s.options.Time == 0 {
-			next.reads = min(kernel.Lanes, cmp.Or(s.options.Reads, 2*kernel.Lanes)-index*kernel.Lanes)
-		}
-		return next, next.reads > 0
+	for sweeps := int64(shortestAnneal); sweeps <= min(longestAnnealPerBit*int64(q.Bits()+1), math.MaxInt32); sweeps *= 2 {
+		p.runs = append(p.runs, 0)
 	}
-	next.sweeps = growingSweeps(index, s.problem.Bits())
-	if left := time.Until(s.deadline); s.options.Time > 0 && left > grace && pace*time.Duration(next.sweeps) > left/3 {
-		next.until = s.deadline.Add(-left / 50)
-	}
-	return next, true
+	return p
 }
 
-// growingSweeps doubles every second batch. Whatever length a problem needs, the shorter anneals before
-// it then cost only a few times as much.
-func growingSweeps(index, bits int) int {
-	return min((firstSweeps+index%2*firstSweeps/2)<<min(index/2, 24), 1000*(bits+1))
+func statesWork(options backends.Options) bool { return options.Reads > 0 || options.Sweeps > 0 }
+
+// next returns the next job, if there is one.
+func (p *plan) next() (job, bool) {
+	next := job{index: p.issued, reads: kernel.Lanes, span: p.spans.focused}
+	if statesWork(p.options) {
+		p.followOptions(&next)
+	} else {
+		p.vary(&next)
+	}
+	if next.start != nil {
+		next.span = next.span.lowerHalf()
+	}
+	p.issued++
+	return next, next.reads > 0
 }
 
-func (s *search) anneal(ctx context.Context, batch kernel.Batch, j job) *outcome {
-	batch.Reset(ctx, s.options.Seed, uint64(j.index), j.start)
-	descent := descentSweeps
-	if j.span.given {
-		descent = 0
-	}
-	descent = min(descent, j.sweeps)
-	cooling, began := j.sweeps-descent, time.Now()
-	j.sweeps = 0
-	for ctx.Err() == nil {
-		progress := float64(j.sweeps) / float64(max(cooling-1, 1))
-		if !j.until.IsZero() {
-			progress = float64(time.Since(began)) / float64(max(j.until.Sub(began), 1))
-		}
-		if progress > 1 || j.until.IsZero() && j.sweeps == cooling {
-			break
-		}
-		batch.Sweep(ctx, j.span.at(progress))
-		j.sweeps++
-	}
-	for ; descent > 0 && ctx.Err() == nil; descent-- {
-		batch.Sweep(ctx, 0)
-		j.sweeps++
-	}
-	if ctx.Err() != nil {
-		descend(ctx, batch)
-	}
-	if !s.exactWork() && ctx.Err() == nil {
-		batch.Recombine(ctx, batch.Reads().Ranking(j.reads), batch.Work()/2)
-	}
-	return &outcome{job: j, Reads: batch.Reads(), work: batch.Work()}
-}
-
-// descend takes interrupted reads downhill.
-func descend(ended context.Context, batch kernel.Batch) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ended), grace)
-	defer cancel()
-	for range 2 * descentSweeps {
-		batch.Sweep(ctx, 0)
+// followOptions makes independent reads of the stated length.
+func (p *plan) followOptions(j *job) {
+	j.sweeps, j.start = cmp.Or(p.options.Sweeps, defaultSweeps), p.options.Start
+	if p.options.Reads > 0 || p.options.Time == 0 {
+		j.reads = min(j.reads, cmp.Or(p.options.Reads, defaultReads)-j.index*kernel.Lanes)
 	}
 }
 
-// effort decides when a search without options has done enough. It counts work and never reads the clock.
-type effort struct {
-	work, sweeps int64
-	best         float64
-	workToBest   int64
-	repeats      int // later batches that reached best too
-}
-
-const (
-	workBudget = 4e9
-	minWork    = 3e7
-)
-
-func (e *effort) add(o *outcome, lowest float64) {
-	first := e.work == 0
-	e.work, e.sweeps = e.work+o.work, e.sweeps+int64(o.sweeps)
+// vary hedges, since no one length and method suits every problem. The first anneal of each length, and
+// so the longest, uses the method that is best most often.
+func (p *plan) vary(j *job) {
+	level := p.nextLevel()
+	run := p.runs[level]
+	p.runs[level]++
+	j.sweeps = shortestAnneal << level
+	// Selection makes the reads alike, which leaves less to recombine.
+	j.selects, j.recombines = (run%2 == 0) != p.sparse, p.sparse
 	switch {
-	case first || lowest < e.best:
-		e.best, e.workToBest, e.repeats = lowest, e.work, 0
-	case lowest == e.best:
-		e.repeats++
+	case run%4 == 2:
+		j.span, j.glimpses = p.spans.wide, p.wantsWarm
+	case run%4 == 1 || j.index == 0:
+		j.start = p.options.Start
 	}
 }
 
-func (e *effort) enough(bits int, solved bool) bool {
-	settled := solved && e.repeats >= 6 && e.work >= max(30*e.workToBest, minWork)
-	return settled || e.work >= workBudget || float64(e.sweeps) >= 100*math.Pow(float64(bits), 2)
+// nextLevel runs an anneal of four times the length half as often. Large problems need one long anneal,
+// but in others the best solution lies in a narrow valley that only many short ones find. Luby, Sinclair
+// and Zuckerman ("Optimal speedup of Las Vegas algorithms", 1993) give every length equal time; this
+// leans to the long ones, so that the longest keeps about a quarter of it.
+func (p *plan) nextLevel() int {
+	chosen, least := 0, math.Inf(1)
+	for level, runs := range p.runs {
+		if due := math.Ldexp(float64(runs+1)*float64(runs+1), level); due <= least {
+			chosen, least = level, due
+		}
+	}
+	return chosen
 }

@@ -3,6 +3,7 @@ package anneal
 import (
 	"cmp"
 	"context"
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -13,118 +14,128 @@ import (
 	"github.com/quboc/quboc/qubo"
 )
 
+// grace is how long a search that is told to stop may go on, to have something worth showing.
+const grace = 15 * time.Millisecond
+
 // search is one call of Solve.
 type search struct {
-	problem  *qubo.Problem
-	options  backends.Options
-	pool     *pool.Pool
-	traits   traits
-	deadline time.Time // zero without Options.Time
-	graph    kernel.Graph
-	spans    spans
+	problem *qubo.Problem
+	options backends.Options
+	pool    *pool.Pool
+	traits  traits
+	started time.Time
+	zero    float64 // the most that rounding can make of an energy of 0
 
 	mutex   sync.Mutex
-	issued  int              // batches given to threads
-	handed  int              // batches handed in
-	waiting map[int]*outcome // finished batches whose turn has not come
-	over    bool             // later batches do not count
+	plan    *plan
+	handed  int              // outcomes handed in
+	waiting map[int]*outcome // those whose turn has not come
+	over    bool             // no later outcome counts
+	lowest  float64          // of the energies offered
 	effort  effort
 	longest int
 }
 
-func newSearch(problem *qubo.Problem, options backends.Options) *search {
-	s := &search{problem: problem, options: options, traits: traitsOf(problem), waiting: map[int]*outcome{}}
-	if options.Time > 0 {
-		s.deadline = time.Now().Add(options.Time)
-	}
-	return s
-}
-
 func (s *search) run(ctx context.Context, kernelName string) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	lingering, stopLingering := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopLingering()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, stopLingering) })()
+
 	if s.options.Start != nil {
-		s.pool.OfferBits(s.options.Start)
+		if s.pool.OfferBits(s.options.Start); s.pool.Satisfied() {
+			return nil
+		}
 	}
-	q, err := s.problem.Expand()
+	graph, err := s.load(lingering, kernelName)
 	if err != nil {
 		return err
 	}
-	if s.graph = kernel.Load(ctx, q, kernelName, !s.traits.constrained); s.graph == nil {
-		s.pool.OfferBits(make([]bool, q.Bits())) // there was no time for anything better
+	if graph == nil {
+		s.pool.OfferBits(make([]bool, s.problem.Bits())) // there was no time for anything better
 		return nil
 	}
-	first := s.graph.NewBatch()
-	if beta := s.options.BetaRange; beta[0] > 0 {
-		s.spans = givenSpans(beta)
-	} else {
-		s.spans = deriveSpans(ctx, first, s.options.Seed)
+	batch := graph.NewBatch()
+	spans := givenSpans(s.options.BetaRange)
+	if s.options.BetaRange == [2]float64{} {
+		spans = deriveSpans(ctx, batch, s.options.Seed)
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	s.zero = 1e-9 * (1 + math.Abs(graph.QUBO().Offset()))
+	s.plan = newPlan(graph.QUBO(), s.options, spans, s.traits.constrained)
+
+	work := func(batch kernel.Batch, j job) {
+		for more := true; more; j, more = s.take(ctx) {
+			o := s.anneal(ctx, lingering, batch, j)
+			s.assess(lingering, o)
+			if s.finish(lingering, o) {
+				stop()
+				stopLingering()
+			}
+		}
+	}
+	// The first job is done even if ctx has ended. More threads than cores would only take memory.
+	first, _ := s.plan.next()
+	cores := runtime.GOMAXPROCS(0)
 	var threads sync.WaitGroup
-	for range s.threads() - 1 {
-		threads.Go(func() { s.work(ctx, stop, nil) })
+	for range min(cmp.Or(s.options.Threads, cores), cores) - 1 {
+		threads.Go(func() {
+			if j, ok := s.take(ctx); ok {
+				work(graph.NewBatch(), j)
+			}
+		})
 	}
-	s.work(ctx, stop, first)
+	work(batch, first)
 	threads.Wait()
 	return nil
 }
 
-// threads is never more than can run at once, since each holds a batch in memory.
-func (s *search) threads() int {
-	cores := runtime.GOMAXPROCS(0)
-	return min(cmp.Or(s.options.Threads, cores), cores)
-}
-
-// work anneals batches until none is left. It calls stop when those under way are no longer wanted.
-func (s *search) work(ctx context.Context, stop func(), batch kernel.Batch) {
-	var pace time.Duration // of a sweep in this thread's last batch
-	for {
-		job, ok := s.take(ctx, pace)
-		if !ok {
-			return
+// load expands the problem and lays it out for the kernel. That cannot be interrupted, so if ctx ends
+// first it is left to finish unheeded, and the graph is nil.
+func (s *search) load(ctx context.Context, kernelName string) (kernel.Graph, error) {
+	var graph kernel.Graph
+	done := make(chan error, 1)
+	go func() {
+		q, err := s.problem.Expand()
+		if err == nil && ctx.Err() == nil {
+			graph = kernel.Load(q, kernelName, !s.traits.constrained)
 		}
-		if batch == nil {
-			batch = s.graph.NewBatch()
-		}
-		began := time.Now()
-		result := s.anneal(ctx, batch, job)
-		pace = time.Since(began) / time.Duration(max(result.sweeps, 1))
-		if s.finish(result) {
-			stop()
-		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return graph, err
+	case <-ctx.Done():
+		return nil, nil
 	}
 }
 
-// take returns the next job. The first is made even if ctx has ended, so that there is something to show.
-func (s *search) take(ctx context.Context, pace time.Duration) (job, bool) {
+func (s *search) take(ctx context.Context) (job, bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.over || ctx.Err() != nil && s.issued > 0 {
+	if s.over || ctx.Err() != nil {
 		return job{}, false
 	}
-	next, ok := s.plan(s.issued, pace)
-	if ok {
-		s.issued++
-	}
-	return next, ok
+	return s.plan.next()
 }
 
 // finish hands in every outcome whose turn has come, and reports whether the search is over.
 // Against the clock no order is kept, so that no good read waits for a long anneal.
-func (s *search) finish(result *outcome) bool {
+func (s *search) finish(ctx context.Context, o *outcome) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	turn := result.index
+	turn := o.index
 	if s.options.Time > 0 {
 		turn = s.handed
 	}
-	s.waiting[turn] = result
+	s.waiting[turn] = o
 	for !s.over && s.waiting[s.handed] != nil {
-		next := s.waiting[s.handed]
+		s.handIn(ctx, s.waiting[s.handed])
 		delete(s.waiting, s.handed)
 		s.handed++
-		s.handIn(next)
-		s.over = s.pool.Satisfied() || s.choosesEffort() && s.effort.enough(s.problem.Bits(), s.hasSolutions())
+		_, solved := s.pool.Cutoff()
+		choosesEffort := s.options.Time == 0 && !statesWork(s.options)
+		s.over = s.pool.Satisfied() || choosesEffort && s.effort.enough(s.problem.Bits(), solved)
 	}
 	return s.over
 }

@@ -17,7 +17,7 @@ const (
 
 	// At the hot end a typical rise is climbed once in e^meltExponent tries, and at the cold end a small
 	// one once in e^freezeExponent.
-	meltExponent, freezeExponent = 2.75, 8
+	meltExponent, freezeExponent = 3, 8
 	smallQuantile                = 0.05
 	// minRatio is the least by which the temperature falls, and linearRatio the most by which it falls evenly.
 	minRatio, linearRatio = 4, 16
@@ -66,44 +66,59 @@ func deriveSpans(ctx context.Context, batch kernel.Batch, seed uint64) spans {
 	for range pilotSweeps {
 		batch.Sweep(ctx, 0)
 	}
-	var ofSet, ofClear []float64
-	for lane := 0; lane < kernel.Lanes && len(ofSet)+len(ofClear) < pilotRises; lane++ {
-		set, unset := batch.Rises(lane)
-		ofSet, ofClear = append(ofSet, set...), append(ofClear, unset...)
+	var rises []kernel.Rise
+	for lane := 0; lane < kernel.Lanes && len(rises) < pilotRises; lane++ {
+		rises = append(rises, batch.Rises(lane)...)
 	}
-	return spansFor(ofSet, ofClear)
+	return spansFor(rises)
 }
 
-// spansFor takes the rises of set bits and of clear bits in some local minima.
-func spansFor(ofSet, ofClear []float64) spans {
-	rises := slices.DeleteFunc(slices.Concat(ofSet, ofClear), func(rise float64) bool { return rise <= 0 })
-	if len(rises) == 0 {
-		return spans{span{hot: 1, cold: 1}, span{hot: 1, cold: 1}}
-	}
-	slices.Sort(rises)
-	// Where k bits are clear for each that is set, as in a one-hot group, there are k ways to disturb
-	// it. Each must then be k times rarer.
-	imbalance := math.Abs(math.Log(float64(len(ofSet)+1) / float64(len(ofClear)+1)))
-	hot := finite(min(meanRise(ofSet), meanRise(ofClear)) / (meltExponent + imbalance))
-	cold := finite(min(rises[int(smallQuantile*float64(len(rises)))]/freezeExponent, hot/minRatio))
-	return spans{
-		focused: span{hot: hot, cold: cold},
-		wide:    span{hot: max(hot, finite(rises[len(rises)-1]/meltExponent)), cold: min(cold, finite(rises[0]/freezeExponent))},
-	}
-}
-
-// meanRise returns the mean of the positive rises, or infinity if there are none.
-func meanRise(rises []float64) float64 {
-	var sum, count float64
+func spansFor(rises []kernel.Rise) spans {
+	var sizes []float64
+	var disputedSet, disputedClear, all mean
+	set := 0
 	for _, rise := range rises {
-		if rise > 0 {
-			sum, count = sum+rise, count+1
+		if rise.Set {
+			set++
+		}
+		if rise.Size <= 0 {
+			continue
+		}
+		sizes = append(sizes, rise.Size)
+		all.add(rise.Size)
+		if rise.Disputed && rise.Set {
+			disputedSet.add(rise.Size)
+		} else if rise.Disputed {
+			disputedClear.add(rise.Size)
 		}
 	}
-	if count == 0 {
+	if len(sizes) == 0 {
+		return spans{span{hot: 1, cold: 1}, span{hot: 1, cold: 1}}
+	}
+	slices.Sort(sizes)
+	// Bits on which the minima agree need not melt, and the others melt by whichever way is easier.
+	typical := min(disputedSet.value(), disputedClear.value(), all.value())
+	// Where k bits are clear for each that is set, as in a one-hot group, there are k ways to disturb
+	// it. Each must then be k times rarer.
+	imbalance := math.Abs(math.Log(float64(set+1) / float64(len(rises)-set+1)))
+	hot := finite(typical / (meltExponent + imbalance))
+	cold := finite(min(sizes[int(smallQuantile*float64(len(sizes)))]/freezeExponent, hot/minRatio))
+	return spans{
+		focused: span{hot: hot, cold: cold},
+		wide:    span{hot: max(hot, finite(sizes[len(sizes)-1]/meltExponent)), cold: min(cold, finite(sizes[0]/freezeExponent))},
+	}
+}
+
+type mean struct{ sum, count float64 }
+
+func (m *mean) add(value float64) { m.sum, m.count = m.sum+value, m.count+1 }
+
+// value is infinite for the mean of nothing.
+func (m mean) value() float64 {
+	if m.count == 0 {
 		return math.Inf(1)
 	}
-	return sum / count
+	return m.sum / m.count
 }
 
 // finite keeps a temperature where its logarithm exists.

@@ -1,12 +1,9 @@
 package kernel
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"unsafe"
 )
 
@@ -17,48 +14,23 @@ type Batch interface {
 	Reset(ctx context.Context, seed, stream uint64, start []bool)
 	// Sweep offers every bit of every read one flip.
 	Sweep(ctx context.Context, temperature float64)
-	// Recombine improves the first of the lanes with parts of the others, for at most the given Work.
-	Recombine(ctx context.Context, lanes []int, budget int64)
+	// Recombine improves the best read with parts of the others, for at most the given Work.
+	Recombine(ctx context.Context, budget int64)
 	// Work estimates the processor cycles that a vector kernel spent since Reset. It is the same on every kernel.
 	Work() int64
-	// Rises returns what flipping each set bit of a read, and each clear bit, would add to its energy.
-	Rises(lane int) (ofSet, ofClear []float64)
+	// Rises returns what flipping each bit of a read would do, in no particular order.
+	Rises(lane int) []Rise
+	// Select puts copies of the count best reads in place of the count worst.
+	Select(count int)
 	// Reads returns a copy of the reads as they stand.
 	Reads() *Reads
 }
 
-// Reads holds the bits and energies of a batch.
-type Reads struct {
-	Energies [Lanes]float64
-	states   []uint32 // by index in the QUBO, a bit for each lane
-}
-
-// Bits returns one read.
-func (r *Reads) Bits(lane int) []bool {
-	read := make([]bool, len(r.states))
-	for i, state := range r.states {
-		read[i] = state>>lane&1 == 1
-	}
-	return read
-}
-
-// Ranking returns the first count lanes, lowest energy first.
-func (r *Reads) Ranking(count int) []int {
-	lanes := make([]int, count)
-	for lane := range lanes {
-		lanes[lane] = lane
-	}
-	slices.SortStableFunc(lanes, func(a, b int) int { return cmp.Compare(r.Energies[a], r.Energies[b]) })
-	return lanes
-}
-
-// Twins returns, as a mask, the lanes that hold the same bits as lane.
-func (r *Reads) Twins(lane int) uint32 {
-	twins := ^uint32(0)
-	for i := 0; i < len(r.states) && twins != 1<<lane; i++ {
-		twins &^= r.states[i] ^ -(r.states[i] >> lane & 1)
-	}
-	return twins
+// Rise describes the flip of one bit in one read.
+type Rise struct {
+	Size     float64 // what it adds to the energy
+	Set      bool
+	Disputed bool // the next lane's read has the bit the other way
 }
 
 type batch[T lane] struct {
@@ -130,59 +102,32 @@ func (b *batch[T]) Sweep(ctx context.Context, temperature float64) {
 		}
 		first = end
 	}
-	b.work += sweepWork(len(b.linear), len(b.groups), laneBits[T]())
+	b.work += workPerSweep + workPerGroup*int64(len(b.groups)) + b.workPerBit()*int64(len(b.states))
 }
 
 func (b *batch[T]) flip(flips []flip) {
 	visited := b.apply(b.fields, b.states, b.starts, b.neighbours, b.weights, flips)
-	b.work += flipWork(len(flips), visited, laneBits[T]())
+	b.work += workPerFlip*int64(len(flips)) + b.workPerNeighbour()*int64(visited)
 }
 
-func sweepWork(bits, groups, laneBits int) int64 {
-	return 100 + 40*int64(groups) + int64(bits)*int64(4+laneBits/4)
-}
+// The model behind Work.
+const (
+	workPerSweep, workPerGroup, workPerFlip = 200, 40, 10
+	workPerRankedBit                        = 100
+	workPerCrossedBit, workPerCrossedEdge   = 30, 10
+)
 
-func flipWork(flips, visited, laneBits int) int64 {
-	return 10*int64(flips) + int64(visited)*int64(laneBits/5+1)
-}
-
-func crossWork(bits, neighbours int) int64 { return 30*int64(bits) + 10*int64(neighbours) }
+func (b *batch[T]) workPerBit() int64       { return int64(4 + laneBits[T]()/4) }
+func (b *batch[T]) workPerNeighbour() int64 { return int64(1 + laneBits[T]()/5) }
 
 func (b *batch[T]) Work() int64 { return b.work }
 
-func (b *batch[T]) Rises(lane int) (ofSet, ofClear []float64) {
+func (b *batch[T]) Rises(lane int) []Rise {
+	rises := make([]Rise, len(b.states))
 	for i, state := range b.states {
-		if field := b.scale.fromLane(float64(b.fields[i][lane])); state>>lane&1 == 1 {
-			ofSet = append(ofSet, -field)
-		} else {
-			ofClear = append(ofClear, field)
-		}
+		own, other := state>>lane&1, state>>((lane+1)%Lanes)&1
+		field := b.scale.fromLane(float64(b.fields[i][lane]))
+		rises[i] = Rise{Size: field * (1 - 2*float64(own)), Set: own == 1, Disputed: own != other}
 	}
-	return ofSet, ofClear
-}
-
-func (b *batch[T]) Reads() *Reads {
-	reads := &Reads{states: make([]uint32, len(b.states))}
-	for i, state := range b.states {
-		reads.states[b.original[i]] = state
-	}
-	if !b.scale.exact {
-		// Rounded or drifted fields steer well enough, but are no measure of the energy.
-		for l := range reads.Energies {
-			reads.Energies[l] = b.qubo.Energy(reads.Bits(l))
-		}
-		return reads
-	}
-	var doubled [Lanes]int64 // a set bit's field counts its couplers, and so do its neighbours'
-	for i, state := range b.states {
-		row, linear := &b.fields[i], int64(b.linear[i])
-		for ; state != 0; state &= state - 1 {
-			l := bits.TrailingZeros32(state) % Lanes
-			doubled[l] += linear + int64(row[l])
-		}
-	}
-	for l, twice := range doubled {
-		reads.Energies[l] = b.qubo.Offset() + b.scale.fromLane(float64(twice/2))
-	}
-	return reads
+	return rises
 }

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"context"
 	"math"
 
 	"github.com/quboc/quboc/qubo"
@@ -13,8 +12,7 @@ const maxGroup = 256
 // Graph is a QUBO laid out for a kernel. Any number of batches may use it at once.
 type Graph interface {
 	NewBatch() Batch
-	// LaneBits is the width of a field: 8, 16 or 32 for whole numbers, and 64 for floats.
-	LaneBits() int
+	QUBO() *qubo.QUBO
 }
 
 // graph numbers the bits in the order in which they are swept.
@@ -34,24 +32,21 @@ type graph[T lane] struct {
 }
 
 // Load lays q out for a kernel that Choose returned. With mayRound, fractions may be annealed in fixed
-// point; energies are still those of q. It returns nil if ctx ends first.
-func Load(ctx context.Context, q *qubo.QUBO, kernel string, mayRound bool) Graph {
+// point; energies are still those of q.
+func Load(q *qubo.QUBO, kernel string, mayRound bool) Graph {
 	switch s := chooseScale(q, mayRound); s.laneBits {
 	case 8:
-		return load[int8](ctx, q, kernel, s)
+		return load[int8](q, kernel, s)
 	case 16:
-		return load[int16](ctx, q, kernel, s)
+		return load[int16](q, kernel, s)
 	case 32:
-		return load[int32](ctx, q, kernel, s)
+		return load[int32](q, kernel, s)
 	default:
-		return load[float64](ctx, q, kernel, s)
+		return load[float64](q, kernel, s)
 	}
 }
 
-func load[T lane](ctx context.Context, q *qubo.QUBO, kernel string, s scale) Graph {
-	if ctx.Err() != nil {
-		return nil
-	}
+func load[T lane](q *qubo.QUBO, kernel string, s scale) Graph {
 	n := q.Bits()
 	g := &graph[T]{steps: stepsOf[T](kernel), qubo: q, scale: s, linear: make([]T, n), starts: make([]int, n+1)}
 	colours, degrees := colour(q)
@@ -68,9 +63,6 @@ func load[T lane](ctx context.Context, q *qubo.QUBO, kernel string, s scale) Gra
 	}
 	neighbours, weights := make([]uint32, 2*q.Couplers()), make([]T, 2*q.Couplers())
 	for i := range n {
-		if ctx.Err() != nil {
-			return nil
-		}
 		columns, coefs := q.Row(i)
 		own := next[i]
 		for k, j := range columns {
@@ -84,7 +76,7 @@ func load[T lane](ctx context.Context, q *qubo.QUBO, kernel string, s scale) Gra
 	return g
 }
 
-func (g *graph[T]) LaneBits() int { return g.scale.laneBits }
+func (g *graph[T]) QUBO() *qubo.QUBO { return g.qubo }
 
 func toLane[T lane](s scale, coef float64) T {
 	if laneBits[T]() == 64 {

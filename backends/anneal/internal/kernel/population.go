@@ -1,6 +1,35 @@
 package kernel
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// ranking returns the lanes, lowest energy first.
+func (b *batch[T]) ranking() []int {
+	energies, lanes := b.doubledEnergies(), make([]int, Lanes)
+	for lane := range lanes {
+		lanes[lane] = lane
+	}
+	slices.SortStableFunc(lanes, func(l, m int) int { return cmp.Compare(energies[l], energies[m]) })
+	b.work += workPerRankedBit * int64(len(b.states))
+	return lanes
+}
+
+func (b *batch[T]) Select(count int) {
+	ranking := b.ranking()
+	best, worst := ranking[:count], ranking[Lanes-count:]
+	for i, state := range b.states {
+		row := &b.fields[i]
+		for k, lane := range best {
+			from, to := uint(lane)%Lanes, uint(worst[k])%Lanes
+			row[to] = row[from]
+			state = state&^(1<<to) | state>>from&1<<to
+		}
+		b.states[i] = state
+	}
+}
 
 // maxFruitless is how many reads in a row may have nothing to give before recombining is given up.
 const maxFruitless = 5
@@ -12,13 +41,17 @@ const maxFruitless = 5
 //
 // On a sparse graph this joins the best regions of all the reads. On a dense one there are no small
 // clusters, and it soon gives up.
-func (b *batch[T]) Recombine(ctx context.Context, lanes []int, budget int64) {
+func (b *batch[T]) Recombine(ctx context.Context, budget int64) {
+	if ctx.Err() != nil {
+		return
+	}
 	if b.cluster == nil {
 		b.cluster, b.clusterOf = make([]flip, len(b.states)), make([]uint32, len(b.states))
 	}
+	lanes := b.ranking()
 	limit, fruitless := b.work+budget, 0
 	for _, donor := range lanes[1:] {
-		b.work += crossWork(len(b.states), len(b.neighbours))
+		b.work += workPerCrossedBit*int64(len(b.states)) + workPerCrossedEdge*int64(len(b.neighbours))
 		if b.work > limit || fruitless == maxFruitless {
 			return
 		}

@@ -1,0 +1,92 @@
+package kernel
+
+import (
+	"math/bits"
+
+	"github.com/quboc/quboc/qubo"
+)
+
+// Reads holds the bits and energies of a batch.
+type Reads struct {
+	Energies [Lanes]float64
+	states   []uint32 // by index in the QUBO, a bit for each lane
+}
+
+// Bits returns one read.
+func (r *Reads) Bits(lane int) []bool {
+	read := make([]bool, len(r.states))
+	for i, state := range r.states {
+		read[i] = state>>lane&1 == 1
+	}
+	return read
+}
+
+// Twins returns, as a mask, the lanes that hold the same bits as lane.
+func (r *Reads) Twins(lane int) uint32 {
+	twins := ^uint32(0)
+	for i := 0; i < len(r.states) && twins != 1<<lane; i++ {
+		twins &^= r.states[i] ^ -(r.states[i] >> lane & 1)
+	}
+	return twins
+}
+
+func (b *batch[T]) Reads() *Reads {
+	reads := &Reads{states: make([]uint32, len(b.states))}
+	for i, state := range b.states {
+		reads.states[b.original[i]] = state
+	}
+	if !b.scale.exact {
+		// Rounded or drifted fields steer well enough, but are no measure of the energy.
+		reads.Energies = energies(b.qubo, reads.states)
+		b.work += workPerCrossedEdge * int64(b.qubo.Couplers())
+		return reads
+	}
+	for l, twice := range b.doubledEnergies() {
+		reads.Energies[l] = b.qubo.Offset() + b.scale.fromLane(twice/2)
+	}
+	return reads
+}
+
+// doubledEnergies returns twice each lane's energy in its own units, without the offset: a set bit's
+// field counts its couplers, and so do its neighbours' fields.
+func (b *batch[T]) doubledEnergies() (doubled [Lanes]float64) {
+	for i, state := range b.states {
+		row, linear := &b.fields[i], float64(b.linear[i])
+		for ; state != 0; state &= state - 1 {
+			l := bits.TrailingZeros32(state) % Lanes
+			doubled[l] += linear + float64(row[l])
+		}
+	}
+	return doubled
+}
+
+// energies evaluates q for all lanes in one pass. For each eight lanes it sums the terms by the pattern
+// of lanes in which they count, so a term takes four additions and no branch.
+func energies(q *qubo.QUBO, states []uint32) (energies [Lanes]float64) {
+	var sums [Lanes / 8][256]float64
+	add := func(lanes uint32, coef float64) {
+		sums[0][uint8(lanes)] += coef
+		sums[1][uint8(lanes>>8)] += coef
+		sums[2][uint8(lanes>>16)] += coef
+		sums[3][uint8(lanes>>24)] += coef
+	}
+	for i, state := range states {
+		if state == 0 {
+			continue
+		}
+		add(state, q.Linear(i))
+		columns, coefs := q.Row(i)
+		for k, j := range columns {
+			add(state&states[j], coefs[k])
+		}
+	}
+	for l := range energies {
+		energies[l] = q.Offset()
+		for pattern, own := 0, 1<<(l%8); pattern < 256; pattern++ {
+			if pattern&own != 0 {
+				energies[l] += sums[l/8][pattern]
+			}
+		}
+	}
+	return energies
+}
