@@ -11,8 +11,11 @@ import (
 	"github.com/quboc/quboc/internal/factored"
 )
 
-// rowsPerBatch is small enough to share out a few long rows evenly.
-const rowsPerBatch = 32
+const (
+	rowsPerBatch   = 32      // few enough to share out long rows evenly
+	sampledRows    = 64      // that tell whether the rows' bounds are close
+	maxScratchBits = 1 << 22 // bounds the scratch rows of the workers beyond the first two, to 32 MB
+)
 
 // Expand multiplies the problem out, on all cores. It fails if the result would have more couplers
 // than the compiler's limit, or a coefficient beyond float64.
@@ -31,79 +34,123 @@ func (p *Problem) Expand() (*QUBO, error) {
 	return nil, *fault
 }
 
-// expand makes two passes over the rows. The first only counts, so that the limit is checked before
-// the memory is taken, and the second writes each row straight to its final place.
+// expand first sets aside room for each row, which is where the limit is checked, and then writes each
+// row straight into its room.
 func expand(f *energy.Function) (*QUBO, *energy.Fault) {
-	rows := energy.NewRows(f.Bits, f.Parts)
-	q := &QUBO{offset: rows.Offset, linear: rows.Linear, starts: make([]int, f.Bits+1)}
+	e := newExpansion(f)
+	q := &QUBO{offset: e.rows.Offset, linear: e.rows.Linear, starts: make([]int, f.Bits+1)}
 	if !isFinite(q.offset) || !allFinite(q.linear) {
 		return nil, overflow(f)
 	}
-	workers := make([]rowWorker, min(runtime.GOMAXPROCS(0), f.Bits/rowsPerBatch+1, maxScratchBits/(f.Bits+1)+2))
-	for i := range workers {
-		workers[i].scanner = rows.Scanner()
-	}
-
-	var couplers atomic.Int64
-	withinLimit := inBatches(workers, f.Bits, func(w *rowWorker, first, end int) bool {
-		count := 0
-		for row := first; row < end; row++ {
-			w.columns, w.coefs = w.scanner.AppendRow(w.columns[:0], w.coefs[:0], row)
-			q.starts[row+1] = len(w.columns)
-			count += len(w.columns)
-		}
-		return couplers.Add(int64(count)) <= int64(f.MaxCouplers)
-	})
-	if !withinLimit {
+	if !e.boundsAreClose(q.starts[1:]) && !e.count(q.starts[1:]) {
 		return nil, tooManyCouplers(f)
 	}
 	for row := range f.Bits {
 		q.starts[row+1] += q.starts[row]
 	}
-
 	q.labels = make([]Label, f.Bits)
 	q.columns, q.coefs = make([]int32, q.starts[f.Bits]), make([]float64, q.starts[f.Bits])
-	finite := inBatches(workers, f.Bits, func(w *rowWorker, first, end int) bool {
-		for row := first; row < end; row++ {
-			q.labels[row].Text = f.Label(row)
-			columns, coefs := q.Row(row)
-			if w.scanner.AppendRow(columns[:0], coefs[:0], row); !allFinite(coefs) {
-				return false
-			}
-		}
-		return true
+	lengths := make([]int32, f.Bits)
+	finite := e.eachRow(func(w *rowWorker, row int) bool {
+		q.labels[row].Text = f.Label(row)
+		columns, coefs := q.Row(row)
+		columns, coefs = w.scanner.AppendRow(columns[:0], coefs[:0], row)
+		lengths[row] = int32(len(columns))
+		return allFinite(coefs)
 	})
 	if !finite {
 		return nil, overflow(f)
 	}
+	q.closeGaps(lengths)
 	return q, nil
 }
 
-// maxScratchBits bounds the scratch rows of the workers beyond the first two, to 32 MB.
-const maxScratchBits = 1 << 22
+// closeGaps cuts each row to its length.
+func (q *QUBO) closeGaps(lengths []int32) {
+	end := 0
+	for row, length := range lengths {
+		if start := q.starts[row]; start != end {
+			copy(q.columns[end:], q.columns[start:][:length])
+			copy(q.coefs[end:], q.coefs[start:][:length])
+		}
+		q.starts[row] = end
+		end += int(length)
+	}
+	q.starts[len(lengths)], q.columns, q.coefs = end, q.columns[:end], q.coefs[:end]
+}
+
+type expansion struct {
+	function *energy.Function
+	rows     *energy.Rows
+	workers  []rowWorker
+}
 
 type rowWorker struct {
 	scanner *energy.Scanner
 	columns []int32
 	coefs   []float64
-	_       [64]byte // keeps two workers off one cache line
+	_       [72]byte // keeps two workers off one cache line
 }
 
-// inBatches shares the rows out among the workers, and reports whether do returned true for them all.
-func inBatches(workers []rowWorker, rows int, do func(w *rowWorker, first, end int) bool) bool {
+func newExpansion(f *energy.Function) *expansion {
+	e := &expansion{function: f, rows: energy.NewRows(f.Bits, f.Parts)}
+	e.workers = make([]rowWorker, min(runtime.GOMAXPROCS(0), f.Bits/rowsPerBatch+1, maxScratchBits/(f.Bits+1)+2))
+	for i := range e.workers {
+		e.workers[i].scanner = e.rows.Scanner()
+	}
+	return e
+}
+
+func (w *rowWorker) count(row int) int {
+	w.columns, w.coefs = w.scanner.AppendRow(w.columns[:0], w.coefs[:0], row)
+	return len(w.columns)
+}
+
+// boundsAreClose fills in a bound for each row. It reports whether they keep to the limit and, going
+// by a sample, waste under 2%. They mostly do, and then no row is worked out twice.
+func (e *expansion) boundsAreClose(room []int) bool {
+	total := 0
+	for row := range room {
+		room[row] = e.rows.Bound(row)
+		total += room[row]
+	}
+	if total > e.function.MaxCouplers {
+		return false
+	}
+	// Sampling by room and not by row, a few long rows cannot hide.
+	sampled, used, passed, stride := 0, 0.0, 0, total/sampledRows+1
+	for row := range room {
+		if passed += room[row]; passed >= stride {
+			hits := passed / stride
+			sampled, passed = sampled+hits, passed%stride
+			used += float64(hits) * float64(e.workers[0].count(row)) / float64(room[row])
+		}
+	}
+	return used >= 0.98*float64(sampled)
+}
+
+// count fills in each row's exact length, unless it finds that they pass the limit.
+func (e *expansion) count(room []int) bool {
+	var couplers atomic.Int64
+	return e.eachRow(func(w *rowWorker, row int) bool {
+		room[row] = w.count(row)
+		return couplers.Add(int64(room[row])) <= int64(e.function.MaxCouplers)
+	})
+}
+
+// eachRow shares the rows out among the workers, and reports whether do returned true for them all.
+func (e *expansion) eachRow(do func(w *rowWorker, row int) bool) bool {
 	var taken atomic.Int64
 	var failed atomic.Bool
 	var group sync.WaitGroup
-	for i := range workers {
+	for i := range e.workers {
 		group.Go(func() {
-			for !failed.Load() {
-				end := int(taken.Add(rowsPerBatch))
-				first := end - rowsPerBatch
-				if first >= rows {
-					return
-				}
-				if !do(&workers[i], first, min(end, rows)) {
-					failed.Store(true)
+			for end := 0; end < e.function.Bits && !failed.Load(); {
+				end = int(taken.Add(rowsPerBatch))
+				for row := end - rowsPerBatch; row < min(end, e.function.Bits); row++ {
+					if !do(&e.workers[i], row) {
+						failed.Store(true)
+					}
 				}
 			}
 		})

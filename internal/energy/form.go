@@ -15,6 +15,14 @@ func (l Lit) Negated() bool { return l&1 == 1 }
 // Not returns 1 - l.
 func (l Lit) Not() Lit { return l ^ 1 }
 
+// If returns l if same is true, and 1 - l otherwise.
+func (l Lit) If(same bool) Lit {
+	if same {
+		return l
+	}
+	return l.Not()
+}
+
 // In reports whether l is 1 in a string of bits.
 func (l Lit) In(bits []bool) bool { return bits[l>>1] != l.Negated() }
 

@@ -23,8 +23,7 @@ func (f *Function) Widest() (blamed *Part, largest float64) {
 		}
 		return math.Inf(1)
 	})
-	// An automatic weight is only as large as the costs make it.
-	if !blamed.Stated && blamed.Role != Cost && !(blamed.Weight <= peaks[blamed]) || blamed.Role == Auxiliary && blamed.Index < 0 {
+	if !blamed.Stated && blamed.Weight > peaks[blamed] { // an automatic weight is as large as the costs make it
 		blamed, _ = f.Most(func(p *Part) float64 {
 			if p.Stated || p.Role == Cost {
 				return p.Weight * peaks[p]

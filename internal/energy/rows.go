@@ -1,15 +1,5 @@
 package energy
 
-// Multiplying out is a sparse matrix sum, done as in Gustavson's algorithm ("Two fast algorithms for
-// sparse matrices", 1978): an index lists, for each bit, the pieces that couple it to later bits; a row
-// is added up in a dense scratch array, and a bitmap gives back its columns in order. A row's sums
-// never depend on other rows, so any number of scanners give the same result in any order.
-
-import (
-	"math/bits"
-	"slices"
-)
-
 // Rows is a sum of parts multiplied out: its offset and linear coefficients, and an index from which a
 // Scanner gets the couplers. It is as large as the parts, and safe for concurrent use.
 type Rows struct {
@@ -132,105 +122,24 @@ func (r *Rows) eachPiece(visit func(row int32, p piece)) {
 	}
 }
 
-// Scanner reads the couplers of Rows. Each goroutine needs its own.
-type Scanner struct {
-	rows    *Rows
-	sums    []float64 // 0 between rows
-	marks   []uint64  // the columns of sums that the row has touched
-	touched []int32   // the words of marks that are not 0
-}
-
-// Scanner returns a new Scanner of r.
-func (r *Rows) Scanner() *Scanner {
-	return &Scanner{rows: r, sums: make([]float64, len(r.Linear)), marks: make([]uint64, len(r.Linear)/64+1)}
-}
-
-// AppendRow appends the later bits that a bit is coupled to, ascending, and their coefficients. None is 0.
-func (s *Scanner) AppendRow(columns []int32, coefs []float64, row int) ([]int32, []float64) {
-	for _, p := range s.rows.pieces[s.rows.starts[row]:s.rows.starts[row+1]] {
-		s.addPiece(&s.rows.parts[p.part], p)
-	}
-	s.orderTouched()
-	sums := s.sums
-	for _, word := range s.touched {
-		for marks := s.marks[word]; marks != 0; marks &= marks - 1 {
-			column := word<<6 | int32(bits.TrailingZeros64(marks))
-			if sum := sums[column]; sum != 0 {
-				columns, coefs = append(columns, column), append(coefs, sum)
-				sums[column] = 0
-			}
-		}
-		s.marks[word] = 0
-	}
-	s.touched = s.touched[:0]
-	return columns, coefs
-}
-
-// orderTouched sorts the touched words, by reading them off the bitmap if they lie close together.
-func (s *Scanner) orderTouched() {
-	if slices.IsSorted(s.touched) {
-		return
-	}
-	first, last := slices.Min(s.touched), slices.Max(s.touched)
-	if int(last-first) > 16*len(s.touched) {
-		slices.Sort(s.touched)
-		return
-	}
-	s.touched = s.touched[:0]
-	for word := first; word <= last; word++ {
-		if s.marks[word] != 0 {
-			s.touched = append(s.touched, word)
+// Bound returns a number that a row's couplers do not exceed, in time that grows only with its pieces.
+func (r *Rows) Bound(row int) int {
+	count := 0
+	for _, p := range r.piecesOf(row) {
+		switch part := &r.parts[p.part]; p.kind {
+		case pairRun:
+			count += int(p.at - p.item)
+		case squareTail:
+			count += len(part.Squares[p.item].Lits[p.at+1:])
+		case cliqueTail:
+			count += len(part.Cliques[p.item][p.at+1:])
+		case blockRow:
+			count += part.Blocks[p.item].Table.Cols
+		case blockColumn:
+			count += part.Blocks[p.item].Table.Rows
 		}
 	}
+	return min(count, len(r.Linear)-1-row)
 }
 
-func (s *Scanner) mark(word int32, mask uint64) {
-	if s.marks[word] == 0 {
-		s.touched = append(s.touched, word)
-	}
-	s.marks[word] |= mask
-}
-
-func (s *Scanner) add(lit Lit, coef float64) {
-	bit := lit.Bit()
-	s.sums[bit] += float64(lit.Sign() * coef)
-	s.mark(bit>>6, 1<<(bit&63))
-}
-
-// addRun adds scale times every stride-th entry to the count columns from first.
-func (s *Scanner) addRun(first int32, count int, scale float64, entries []float64, stride int) {
-	sums := s.sums[first:][:count]
-	for k := range sums {
-		sums[k] += float64(scale * entries[k*stride])
-	}
-	for bit, end := first, first+int32(count); bit < end; bit = (bit | 63) + 1 {
-		s.mark(bit>>6, ^uint64(0)>>(64-min(end-bit, 64))<<(bit&63))
-	}
-}
-
-func (s *Scanner) addPiece(part *Part, p piece) {
-	switch p.kind {
-	case pairRun:
-		for _, pair := range part.Pairs[p.item:p.at] {
-			s.add(pair.B, part.Weight*pair.A.Sign()*pair.Coef)
-		}
-	case squareTail:
-		square := &part.Squares[p.item]
-		scale := 2 * part.Weight * square.Coef * square.Lits[p.at].Sign() * square.At(int(p.at))
-		for k := int(p.at) + 1; k < len(square.Lits); k++ {
-			s.add(square.Lits[k], scale*square.At(k))
-		}
-	case cliqueTail:
-		clique := part.Cliques[p.item]
-		scale := part.Weight * clique[p.at].Sign()
-		for _, lit := range clique[p.at+1:] {
-			s.add(lit, scale)
-		}
-	case blockRow:
-		b := part.Blocks[p.item]
-		s.addRun(b.Col, b.Table.Cols, part.Weight*b.Coef, b.Table.Row(int(p.at)), 1)
-	case blockColumn:
-		b := part.Blocks[p.item]
-		s.addRun(b.Row, b.Table.Rows, part.Weight*b.Coef, b.Table.Entries[p.at:], b.Table.Cols)
-	}
-}
+func (r *Rows) piecesOf(row int) []piece { return r.pieces[r.starts[row]:r.starts[row+1]] }

@@ -72,6 +72,23 @@ func (b *builder) isStep(f factored.Factor) bool {
 	return v.Array.Encoding == factored.DomainWall && f.IsLiteral() && f.Position() > 0 && f.Position() < v.Domain.Size()-1
 }
 
+const notPlain energy.Lit = -1
+
+// plainLiteral is the quick way to a literal of a binary, spin or one-hot variable. Any other factor is notPlain.
+func (b *builder) plainLiteral(f factored.Factor) energy.Lit {
+	v := b.variable(f.Var)
+	var lit energy.Lit
+	switch position := int32(f.Position()); {
+	case !f.IsLiteral() || v.Array.Encoding > factored.OneHotBits:
+		return notPlain
+	case v.Array.Encoding == factored.OneHotBits:
+		lit = energy.Set(v.FirstBit + position)
+	default:
+		lit = energy.Set(v.FirstBit).If(position == 1)
+	}
+	return lit.If(!f.Negated())
+}
+
 // literal returns a literal of values as one of bits, which may be auxiliary.
 func (b *builder) literal(f factored.Factor) energy.Lit {
 	v, position := b.variable(f.Var), int32(f.Position())
@@ -86,10 +103,7 @@ func (b *builder) literal(f factored.Factor) energy.Lit {
 	default:
 		lit = energy.Set(v.FirstBit + position - 1)
 	}
-	if f.Negated() {
-		return lit.Not()
-	}
-	return lit
+	return lit.If(!f.Negated())
 }
 
 // addFactor adds coef times a factor.

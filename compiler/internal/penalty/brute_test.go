@@ -106,6 +106,9 @@ func checkContract(p *factored.Problem) error {
 	decoded, allFeasible := map[string]bool{}, true
 	for _, state := range states {
 		a := p.Decode(state)
+		if slices.Contains(a, factored.Invalid) && slices.ContainsFunc(p.Arrays, func(array *factored.Array) bool { return !array.Weight.IsZero() }) {
+			return checkAutomaticParts(p, states) // there are no values to judge
+		}
 		if !automatic.Feasible(a) {
 			return fmt.Errorf("the ground state %v, at %v, breaks a constraint with an automatic weight", a, lowest)
 		}
@@ -116,6 +119,17 @@ func checkContract(p *factored.Problem) error {
 	}
 	if allFeasible && (math.Abs(lowest-optimum.Float()) > tolerance || len(decoded) != len(optima)) {
 		return fmt.Errorf("%d ground states at %v, but %d optima at %v", len(decoded), lowest, len(optima), optimum)
+	}
+	return nil
+}
+
+func checkAutomaticParts(p *factored.Problem, states [][]bool) error {
+	for _, state := range states {
+		for _, part := range p.Energy.Parts {
+			if part.Role != energy.Cost && !part.Stated && math.Abs(part.Value(state)) > tolerance {
+				return fmt.Errorf("the ground state %v breaks the %v part %s", state, part.Role, part.Name)
+			}
+		}
 	}
 	return nil
 }

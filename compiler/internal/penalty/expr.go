@@ -53,40 +53,61 @@ func (t *target) addPair(coef number.Number, x, y energy.Lit) {
 }
 
 // addWhole writes an expression as the whole of the current part.
+//
+// A large cost is mostly products of two plain literals. A counting sort puts those with the same first
+// bit side by side, so that each later pass reads a row in one run, and their slice never has to grow.
 func (b *builder) addWhole(e *factored.Expr) {
-	singles := 0
+	slots, singles := make([]int32, b.energy.Declared+1), 0
 	for _, factors := range e.Terms.All() {
-		if len(factors) == 1 {
+		if x, _, plain := b.plainPair(factors); plain {
+			slots[x.Bit()+1]++
+		} else if len(factors) == 1 {
 			singles++
 		}
 	}
+	for bit := range b.energy.Declared {
+		slots[bit+1] += slots[bit]
+	}
 	form := b.out.form
-	form.Linear, form.Pairs = make([]energy.Term, 0, singles), make([]energy.Pair, 0, e.Terms.Len()-singles)
-	b.addExpr(&b.out, e)
+	form.Linear, form.Pairs = make([]energy.Term, 0, singles), make([]energy.Pair, slots[b.energy.Declared], e.Terms.Len()-singles)
+	for coef, factors := range e.Terms.All() {
+		if x, y, plain := b.plainPair(factors); plain {
+			form.Pairs[slots[x.Bit()]] = energy.Pair{A: x, B: y, Coef: b.out.float(coef)}
+			slots[x.Bit()]++
+		} else {
+			b.addProduct(&b.out, coef, factors)
+		}
+	}
+	b.addLookups(&b.out, e)
 	for _, s := range e.Squares {
 		if !s.Coef.IsZero() {
 			b.addSquare(s.Coef, b.innerOf(s.Inner), s.Low, s.High)
 		}
 	}
-	groupByRow(form.Pairs)
+}
+
+// plainPair returns a product's literals in order, if they are two and each is one declared bit.
+func (b *builder) plainPair(factors []factored.Factor) (x, y energy.Lit, plain bool) {
+	if len(factors) != 2 || factors[0].Var == factors[1].Var {
+		return 0, 0, false
+	}
+	x, y = b.plainLiteral(factors[0]), b.plainLiteral(factors[1])
+	return min(x, y), max(x, y), x != notPlain && y != notPlain
 }
 
 // innerOf returns e as an affine form, which is valid until the next call.
 func (b *builder) innerOf(e *factored.Expr) *affine {
 	b.inner.reset()
-	b.addExpr(&b.inner, e)
+	for coef, factors := range e.Terms.All() {
+		b.addProduct(&b.inner, coef, factors)
+	}
+	b.addLookups(&b.inner, e)
 	return &b.inner.affine
 }
 
-// addExpr adds all of e but its squares.
-func (b *builder) addExpr(to *target, e *factored.Expr) {
+// addLookups adds e's look-ups and its constant.
+func (b *builder) addLookups(to *target, e *factored.Expr) {
 	to.addConstant(e.Constant)
-	for coef, factors := range e.Terms.All() {
-		if b.err != nil {
-			return
-		}
-		b.addProduct(to, coef, factors)
-	}
 	for i := 0; i < len(e.Lookups) && b.err == nil; i++ {
 		b.addLookup(to, e.Lookups[i])
 	}
@@ -94,7 +115,7 @@ func (b *builder) addExpr(to *target, e *factored.Expr) {
 
 func (b *builder) addProduct(to *target, coef number.Number, factors []factored.Factor) {
 	switch {
-	case coef.IsZero():
+	case coef.IsZero() || b.err != nil:
 	case len(factors) == 1:
 		b.addFactor(b.left.reset(), coef, factors[0])
 		to.addAffine(&b.left)
@@ -105,13 +126,8 @@ func (b *builder) addProduct(to *target, coef number.Number, factors []factored.
 	}
 }
 
-// addTwoFactors adds a product of two variables' factors to a quadratic target. It is the common case,
-// so it allocates nothing.
+// addTwoFactors adds a product of two variables' factors to a quadratic target, without allocating.
 func (b *builder) addTwoFactors(to *target, coef number.Number, f, g factored.Factor) {
-	if f.IsLiteral() && g.IsLiteral() && !b.isStep(f) && !b.isStep(g) {
-		to.addPair(coef, b.literal(f), b.literal(g))
-		return
-	}
 	if f.IsLiteral() {
 		f, g = g, f // a value takes the coefficient, whose sign says which end of it to subtract
 	}
@@ -234,35 +250,5 @@ func (b *builder) addMonomial(to *target, coef number.Number, lits []energy.Lit)
 		to.addLinear(coef, lits[0])
 	default:
 		to.addPair(coef, lits[0], lits[1])
-	}
-}
-
-// groupByRow brings the pairs with the same first bit together, so that a row is read in one run.
-// It is one pass of American flag sort (McIlroy, Bostic and McIlroy, 1993), which needs no second array.
-func groupByRow(pairs []energy.Pair) {
-	rows := int32(0)
-	for _, pair := range pairs {
-		rows = max(rows, pair.A.Bit()+1)
-	}
-	if int(rows) > len(pairs) {
-		return
-	}
-	next, ends := make([]int, rows), make([]int, rows)
-	for _, pair := range pairs {
-		ends[pair.A.Bit()]++
-	}
-	for row := int32(1); row < rows; row++ {
-		next[row] = ends[row-1]
-		ends[row] += ends[row-1]
-	}
-	for row := range rows {
-		for ; next[row] < ends[row]; next[row]++ {
-			pair := pairs[next[row]]
-			for home := pair.A.Bit(); home != row; home = pair.A.Bit() {
-				pair, pairs[next[home]] = pairs[next[home]], pair
-				next[home]++
-			}
-			pairs[next[row]] = pair
-		}
 	}
 }

@@ -30,10 +30,9 @@ const gridOfLoneLines = -1
 
 func (g grids) together(a, b int32) bool { return g != nil && g[a].grid != 0 && g[a].grid == g[b].grid }
 
-// exclusive reports whether no feasible point sets both of two bits of a grid.
-func (g grids) exclusive(a, b int32) bool {
-	x, y := &g[a], &g[b]
-	return x.lines[0] == y.lines[0] || x.lines[1] == y.lines[1] || x.barred || y.barred
+// excludes reports whether no feasible point sets both of two cells of a grid.
+func (c *cell) excludes(other *cell) bool {
+	return c.lines[0] == other.lines[0] || c.lines[1] == other.lines[1] || c.barred || other.barred
 }
 
 func (a *atom) isOneHot() bool {

@@ -144,6 +144,17 @@ func (b *builder) endShare() {
 	b.out.constant = number.Zero
 }
 
+// state gives a part the model's own weight, unless that is 0.
+func (b *builder) state(part *energy.Part, weight number.Number) {
+	if weight.IsZero() {
+		return
+	}
+	part.Weight, part.Stated, part.Reason = weight.Float(), true, "as stated"
+	if part.Weight == 0 {
+		b.warn(factored.Origin(part.Origin), "the weight of this statement is too small for a float64, and is 0 in the QUBO")
+	}
+}
+
 func (b *builder) writeCosts() {
 	for i, cost := range b.problem.Costs {
 		part := energy.Part{Role: energy.Cost, Name: cost.Name, Origin: int(cost.Origin), Index: i, Weight: 1}
@@ -154,17 +165,13 @@ func (b *builder) writeCosts() {
 func (b *builder) writeRules() {
 	for i, rule := range b.problem.Rules {
 		part := energy.Part{Role: energy.Constraint, Name: rule.Name, Origin: int(rule.Origin), Index: i}
-		if !rule.Weight.IsZero() || rule.Penalty != nil {
-			part.Weight, part.Stated, part.Reason = cmp.Or(rule.Weight, number.One).Float(), true, "as stated"
-			if part.Weight == 0 {
-				b.warn(rule.Origin, "the weight of this statement is too small for a float64, and is 0 in the QUBO")
-			}
-		}
 		if rule.Penalty != nil {
 			part.Role = energy.Handwritten
+			b.state(&part, cmp.Or(rule.Weight, number.One))
 			b.write(part, func() { b.addWhole(rule.Penalty) })
 			continue
 		}
+		b.state(&part, rule.Weight)
 		b.write(part, func() {
 			for k := 0; k < len(rule.Constraints) && b.err == nil; k++ {
 				b.addConstraint(&rule.Constraints[k])
@@ -182,7 +189,9 @@ func (b *builder) writeEncodings() {
 		}
 		size := array.Domain.Size()
 		if array.Encoding == factored.OneHotBits && size > 1 || array.Encoding == factored.DomainWall && size > 2 {
-			b.write(energy.Part{Role: energy.Encoding, Name: array.Name, Origin: int(array.Origin), Index: i}, func() {
+			part := energy.Part{Role: energy.Encoding, Name: array.Name, Origin: int(array.Origin), Index: i}
+			b.state(&part, array.Weight)
+			b.write(part, func() {
 				for _, v := range b.problem.Variables[array.First:][:array.Len()] {
 					b.addEncoding(v)
 					b.endShare()

@@ -218,6 +218,9 @@ func (g *generator) meddle() {
 	if len(g.Rules) > 0 && g.IntN(5) == 0 {
 		g.Rules[g.IntN(len(g.Rules))].Weight = number.Int(g.between(1, 60)).Quo(number.Int(1 + g.IntN(2)))
 	}
+	if g.IntN(10) == 0 {
+		g.Arrays[g.IntN(len(g.Arrays))].Weight = number.Int(g.between(1, 40))
+	}
 	if g.IntN(6) == 0 {
 		e := &factored.Expr{}
 		for range g.between(1, 3) {

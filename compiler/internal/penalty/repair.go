@@ -113,10 +113,7 @@ func (a *atom) countsLiterals() bool {
 
 // raising returns the form of a square's literal k that raises the inner sum.
 func (a *atom) raising(k int) energy.Lit {
-	if a.square.At(k) < 0 {
-		return a.lits[k].Not()
-	}
-	return a.lits[k]
+	return a.lits[k].If(a.square.At(k) > 0)
 }
 
 // cardinality sets the cheapest literal that is 0 while too few are 1, and clears one while too many are.
@@ -160,9 +157,7 @@ func (a *atom) oneSided() (risky []energy.Lit, room float64, ok bool) {
 	low, high := a.square.Reach()
 	risky = make([]energy.Lit, len(a.lits))
 	for k := range risky {
-		if risky[k] = a.raising(k); low < 0 {
-			risky[k] = risky[k].Not()
-		}
+		risky[k] = a.raising(k).If(low >= 0)
 	}
 	if low < 0 {
 		return risky, high, a.isPlainSquare() && high <= a.square.Band

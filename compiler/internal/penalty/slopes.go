@@ -1,8 +1,8 @@
 package penalty
 
 import (
-	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/quboc/quboc/internal/energy"
 )
@@ -52,7 +52,7 @@ func slopesOf(f *energy.Function, parts []energy.Part, cells grids) *slopes {
 			s.addBlock(p.Weight, block, cells, tables)
 		}
 	}
-	s.addRows(energy.NewRows(f.Bits, plain), cells)
+	s.addRows(energy.NewRows(f.Bits, plain), cells, slices.ContainsFunc(parts, func(p energy.Part) bool { return len(p.Pairs) > 0 }))
 	for _, product := range slices.Backward(f.Products) {
 		for _, operand := range [...]energy.Lit{product.A, product.B} {
 			s.raise(operand, max(0, s.set[product.Bit]))
@@ -134,7 +134,7 @@ func (s *slopes) addBlock(weight float64, block energy.Block, cells grids, table
 			bit, met := own+int32(k), line.positive
 			if cells.together(bit, other) { // then the other run is one line of the grid, or a lone bit
 				met = line.offDiagonal
-				if k < others && !cells.exclusive(bit, other+int32(k)) {
+				if k < others && !cells[bit].excludes(&cells[other+int32(k)]) {
 					met = max(met, line.diagonal)
 				}
 			}
@@ -148,37 +148,52 @@ func (s *slopes) addBlock(weight float64, block energy.Block, cells grids, table
 }
 
 // addRows adds linear terms and pairs, after like ones have been added up.
-func (s *slopes) addRows(rows *energy.Rows, cells grids) {
-	var columns []int32
-	var coefs []float64
-	scanner := rows.Scanner()
-	meetings := [...]*meeting{newMeeting(cells, 0), newMeeting(cells, 1)}
-	for row, linear := range rows.Linear {
-		s.raise(energy.Set(row), linear)
-		s.clear[row] -= linear
-		columns, coefs = scanner.AppendRow(columns[:0], coefs[:0], row)
-		for k, column := range columns {
-			coef, side := coefs[k], s.set
-			if coef < 0 {
-				coef, side = -coef, s.clear
-			}
-			side[row] += coef
-			side[column] += coef
-			if coefs[k] > 0 && !cells.together(int32(row), column) {
-				s.place[row] += coef
-				s.place[column] += coef
-			}
-		}
+func (s *slopes) addRows(rows *energy.Rows, cells grids, anyPairs bool) {
+	for bit, linear := range rows.Linear {
+		s.raise(energy.Set(bit), linear)
+		s.clear[bit] -= linear
 	}
-	if cells == nil {
+	if !anyPairs {
 		return
 	}
-	for _, m := range meetings {
-		m.scan(scanner)
+	if cells == nil {
+		cells = make(grids, len(rows.Linear))
 	}
+	byRows := newMeeting(cells, 0)
+	byColumns := byRows
+	var group sync.WaitGroup
+	if slices.ContainsFunc(cells, func(c cell) bool { return c.grid > 0 }) {
+		byColumns = newMeeting(cells, 1)
+		group.Go(func() { byColumns.scan(rows, func(int32, []int32, []float64) {}) })
+	}
+	byRows.scan(rows, func(row int32, columns []int32, coefs []float64) { s.addCouplers(cells, row, columns, coefs) })
+	group.Wait()
 	for bit := range cells {
-		s.place[bit] += min(meetings[0].total[bit], meetings[1].total[bit])
+		s.place[bit] += min(byRows.bits[bit].total, byColumns.bits[bit].total)
 	}
+}
+
+// addCouplers adds one row. Within a grid, what place needs is left to a meeting.
+func (s *slopes) addCouplers(cells grids, row int32, columns []int32, coefs []float64) {
+	own := cells[row].grid
+	var positive, negative, outside float64
+	for k, column := range columns {
+		coef := coefs[k]
+		if coef < 0 {
+			negative -= coef
+			s.clear[column] -= coef
+			continue
+		}
+		positive += coef
+		s.set[column] += coef
+		if own == 0 || cells[column].grid != own {
+			outside += coef
+			s.place[column] += coef
+		}
+	}
+	s.set[row] += positive
+	s.clear[row] += negative
+	s.place[row] += outside
 }
 
 // meeting finds, for each bit of a grid, the sum over the grid's lines in one direction of its heaviest
@@ -186,58 +201,60 @@ func (s *slopes) addRows(rows *energy.Rows, cells grids) {
 type meeting struct {
 	cells     grids
 	direction int
-	total     []float64
+	bits      []met
+}
 
-	// For each bit, the line whose couplers to it are being read, and the heaviest of them.
-	line     []int32
-	heaviest []float64
+type met struct {
+	total    float64
+	heaviest float64 // of the couplers from the line that is being read
+	line     int32   // that line
 }
 
 func newMeeting(cells grids, direction int) *meeting {
-	return &meeting{cells, direction, make([]float64, len(cells)), make([]int32, len(cells)), make([]float64, len(cells))}
+	return &meeting{cells, direction, make([]met, len(cells))}
 }
 
 // scan reads the rows line by line, so that the couplers from one line to a later bit come together.
-func (m *meeting) scan(scanner *energy.Scanner) {
-	var order, columns, lines []int32
-	var coefs []float64
+// It shows each row to visit as well.
+func (m *meeting) scan(rows *energy.Rows, visit func(row int32, columns []int32, coefs []float64)) {
+	order := make([]int64, len(m.cells))
 	for bit, c := range m.cells {
-		if c.grid != 0 {
-			order = append(order, int32(bit))
-		}
+		order[bit] = int64(c.lines[m.direction])<<32 | int64(bit)
 	}
-	lineOf := func(bit int32) int32 { return m.cells[bit].lines[m.direction] }
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(lineOf(a), lineOf(b)) })
-	if len(order) == 0 {
-		return
-	}
-	into := make([]float64, lineOf(order[len(order)-1])+1) // from the row's bit to each line
-	for _, row := range order {
+	slices.Sort(order)
+	into := make([]float64, order[len(order)-1]>>32+1) // the heaviest coupler from the row's bit to each line
+	var columns []int32
+	var coefs []float64
+	scanner := rows.Scanner()
+	for _, key := range order {
+		row := int32(key)
 		columns, coefs = scanner.AppendRow(columns[:0], coefs[:0], int(row))
-		own := lineOf(row)
-		for k, column := range columns {
-			coef := coefs[k]
-			if !(coef > 0) || !m.cells.together(row, column) || m.cells.exclusive(row, column) {
-				continue
-			}
-			if m.line[column] != own {
-				m.line[column], m.heaviest[column] = own, 0
-			}
-			if coef > m.heaviest[column] {
-				m.total[column] += coef - m.heaviest[column]
-				m.heaviest[column] = coef
-			}
-			if line := lineOf(column); coef > into[line] {
-				if into[line] == 0 {
-					lines = append(lines, line)
-				}
-				into[line] = coef
-			}
+		if visit(row, columns, coefs); m.cells[row].grid != 0 {
+			m.addRow(row, columns, coefs, into)
 		}
-		for _, line := range lines {
-			m.total[row] += into[line]
-			into[line] = 0
+	}
+}
+
+func (m *meeting) addRow(row int32, columns []int32, coefs, into []float64) {
+	own, total := m.cells[row], 0.0
+	for k, column := range columns {
+		coef, other := coefs[k], &m.cells[column]
+		if !(coef > 0) || other.grid != own.grid || own.excludes(other) {
+			continue
 		}
-		lines = lines[:0]
+		later := &m.bits[column]
+		if line := own.lines[m.direction]; later.line != line {
+			later.line, later.heaviest = line, 0
+		}
+		if coef > later.heaviest {
+			later.total, later.heaviest = later.total+(coef-later.heaviest), coef
+		}
+		if heaviest := &into[other.lines[m.direction]]; coef > *heaviest {
+			total, *heaviest = total+(coef-*heaviest), coef
+		}
+	}
+	m.bits[row].total += total
+	for _, column := range columns {
+		into[m.cells[column].lines[m.direction]] = 0
 	}
 }

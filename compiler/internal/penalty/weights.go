@@ -12,8 +12,9 @@ import (
 // rounding bounds the relative error of the float64 sums that go into a bound.
 const rounding = 1e-12
 
-// manyTerms is the size of the costs from which their range is only worked out if a weight depends on it.
-const manyTerms = 50_000
+// largeProblem is the count of bits and cost terms from which the general bound is only worked out for
+// a weight that has no other. In a small problem it is sometimes the lower one.
+const largeProblem = 2000
 
 // weigh sets every weight that the model does not state, and returns the scale of the costs.
 func weigh(p *factored.Problem, f *energy.Function) scale {
@@ -24,7 +25,7 @@ func weigh(p *factored.Problem, f *energy.Function) scale {
 	needs, general := make([]need, len(f.Parts)), need{reason: "no costs, so any positive weight will do"}
 	if s.largest > 0 && slices.ContainsFunc(f.Parts, isAutomatic) {
 		needs, general = repairNeeds(f, costs), unknown
-		wanted := len(f.Indicators) > 0 || costSize(p) < manyTerms
+		wanted := len(f.Indicators) > 0 || f.Bits+costSize(p) < largeProblem
 		for i, n := range needs {
 			wanted = wanted || n == unknown && isAutomatic(f.Parts[i])
 		}
