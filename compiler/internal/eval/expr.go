@@ -135,7 +135,7 @@ func choose(m *Machine, condition *operand) bool {
 	v := condition.eval(m)
 	if v.IsSymbolic() {
 		panic(value.Faultf("\"if\" is decided while compiling, but this condition depends on variables").
-			WithHint("multiply by the condition instead: c * A + (not c) * B, or sum(c * A for ...); in a constraint, write not c or A"))
+			WithHint("multiply by the condition instead: c * A + (not c) * B, or sum(c * A for ...)"))
 	}
 	return v.AsBool()
 }

@@ -1,0 +1,107 @@
+package compiler_test
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/qubo"
+)
+
+func read(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+func readCases(t testing.TB, path string) []string {
+	t.Helper()
+	return strings.Split(read(t, path), "\n---\n")
+}
+
+var statedOptimum = regexp.MustCompile(`(?m)^# (?:objective|optimum:) (\S+)$`)
+
+// checkOptimum holds the judge's optimum and the QUBO's ground states to the optimum that a model's comment states.
+func checkOptimum(t *testing.T, text string) {
+	t.Helper()
+	model := compile(t, text, compiler.Options{})
+	want, err := strconv.ParseFloat(statedOptimum.FindStringSubmatch(text)[1], 64)
+	if model.Maximizes() {
+		want = -want
+	}
+	lowest, _ := groundStates(expand(t, model))
+	optimum, _ := judgedOptima(t, model)
+	if err = errors.Join(err, checkContract(t, model), model.Warnings.Err()); err != nil || optimum != want || math.Abs(lowest-want) > tolerance {
+		t.Errorf("the optimum is %v and the ground energy %v, not %v; %v\n%s", optimum, lowest, want, err, text)
+	}
+}
+
+func TestCasesThatBreakShortcuts(t *testing.T) {
+	for _, text := range append(readCases(t, "testdata/traps.txt"), readCases(t, "testdata/weights.txt")...) {
+		if !strings.Contains(text, "# infeasible") {
+			checkOptimum(t, text)
+		} else if model := compile(t, text, compiler.Options{}); !errors.Is(checkContract(t, model), errInfeasible) || len(model.Warnings) != 1 {
+			t.Errorf("want an infeasible model and a warning, but got %v\n%s", model.Warnings, text)
+		}
+	}
+}
+
+var specExample = regexp.MustCompile("(?s)```qubo\n(.*?)```")
+
+func TestSpecExamples(t *testing.T) {
+	examples := specExample.FindAllStringSubmatch(read(t, "../spec.md"), -1)
+	if len(examples) < 5 {
+		t.Fatalf("only %d examples were found", len(examples))
+	}
+	for _, example := range examples {
+		if text := example[1]; statedOptimum.MatchString(text) {
+			checkOptimum(t, text)
+		} else {
+			compile(t, text, compiler.Options{}) // which tests its assertions
+		}
+	}
+}
+
+func TestSpecPenalties(t *testing.T) {
+	_, section, _ := strings.Cut(read(t, "../spec.md"), "\n## Penalties\n")
+	rows := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\|$").FindAllStringSubmatch(section, -1)
+	if len(rows) < 5 {
+		t.Fatalf("only %d rows were found", len(rows))
+	}
+	for _, row := range rows {
+		sameQUBO(t, "binary a, b, c constraint k weight 1: "+row[1], "binary a, b, c minimize "+row[2])
+	}
+}
+
+// coefficients lists a QUBO's terms by the labels that name gives its bits.
+func coefficients(q *qubo.QUBO, name func(bit int) string) map[[2]string]float64 {
+	terms := map[[2]string]float64{{}: q.Offset()}
+	for i := range q.Bits() {
+		terms[[2]string{name(i)}] = q.Linear(i)
+		columns, coefs := q.Row(i)
+		for k, j := range columns {
+			a, b := name(i), name(int(j))
+			terms[[2]string{min(a, b), max(a, b)}] = coefs[k]
+		}
+	}
+	return terms
+}
+
+// sameQUBO checks that two models expand to the same coefficients, bit for bit.
+func sameQUBO(t *testing.T, text, reference string, options ...compiler.Options) {
+	t.Helper()
+	options = append(options, compiler.Options{}, compiler.Options{})
+	got := coefficients(expand(t, compile(t, text, options[0])), strconv.Itoa)
+	if want := coefficients(expand(t, compile(t, reference, options[1])), strconv.Itoa); !maps.Equal(got, want) {
+		t.Errorf("%s\ngives %v\nbut %s\ngives %v", text, got, reference, want)
+	}
+}
