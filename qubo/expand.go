@@ -42,7 +42,7 @@ func expand(f *energy.Function) (*QUBO, *energy.Fault) {
 	if !isFinite(q.offset) || !allFinite(q.linear) {
 		return nil, overflow(f)
 	}
-	if !e.boundsAreClose(q.starts[1:]) && !e.count(q.starts[1:]) {
+	if !e.setAside(q.starts[1:]) {
 		return nil, tooManyCouplers(f)
 	}
 	for row := range f.Bits {
@@ -106,17 +106,31 @@ func (w *rowWorker) count(row int) int {
 	return len(w.columns)
 }
 
-// boundsAreClose fills in a bound for each row. It reports whether they keep to the limit and, going
-// by a sample, waste under 2%. They mostly do, and then no row is worked out twice.
-func (e *expansion) boundsAreClose(room []int) bool {
-	total := 0
+// setAside fills in the room for each row, and reports whether the couplers keep to the limit.
+//
+// The rows' bounds are nearly always their lengths, and then no row is worked out twice. Rows are only
+// counted if a sample shows that the bounds would waste memory, or leaves the limit in doubt.
+func (e *expansion) setAside(room []int) bool {
+	total, limit := 0, e.function.MaxCouplers
 	for row := range room {
 		room[row] = e.rows.Bound(row)
 		total += room[row]
 	}
-	if total > e.function.MaxCouplers {
+	switch used := e.shareUsed(room, total); {
+	case used >= 0.98 && total <= limit:
+		return true
+	case used >= 0.5 && used*float64(total) > 2*float64(limit):
 		return false
 	}
+	var couplers atomic.Int64
+	return e.eachRow(func(w *rowWorker, row int) bool {
+		room[row] = w.count(row)
+		return couplers.Add(int64(room[row])) <= int64(limit)
+	})
+}
+
+// shareUsed estimates how much of the room the couplers fill.
+func (e *expansion) shareUsed(room []int, total int) float64 {
 	// Sampling by room and not by row, a few long rows cannot hide.
 	sampled, used, passed, stride := 0, 0.0, 0, total/sampledRows+1
 	for row := range room {
@@ -126,16 +140,7 @@ func (e *expansion) boundsAreClose(room []int) bool {
 			used += float64(hits) * float64(e.workers[0].count(row)) / float64(room[row])
 		}
 	}
-	return used >= 0.98*float64(sampled)
-}
-
-// count fills in each row's exact length, unless it finds that they pass the limit.
-func (e *expansion) count(room []int) bool {
-	var couplers atomic.Int64
-	return e.eachRow(func(w *rowWorker, row int) bool {
-		room[row] = w.count(row)
-		return couplers.Add(int64(room[row])) <= int64(e.function.MaxCouplers)
-	})
+	return used / float64(max(sampled, 1))
 }
 
 // eachRow shares the rows out among the workers, and reports whether do returned true for them all.

@@ -35,25 +35,60 @@ func (b *builder) reduce(lits []energy.Lit, degree int) (reduced []energy.Lit, p
 	}
 }
 
-// pairToReplace prefers a pair that has a bit already. The first two keep the tree of products shallow.
-func (b *builder) pairToReplace(sorted []energy.Lit) (i, j int) {
+// pairToReplace prefers a pair that has a bit already, and then the one that most products share.
+// Failing both, the first two keep the tree of products shallow.
+func (b *builder) pairToReplace(sorted []energy.Lit) (first, second int) {
+	if b.sharedPairs == nil {
+		b.countSharedPairs()
+	}
+	most := int32(-1)
 	for j := range sorted {
 		for i := range j {
-			if _, exists := b.products[[2]energy.Lit{sorted[i], sorted[j]}]; exists {
+			pair := [2]energy.Lit{sorted[i], sorted[j]}
+			if _, exists := b.products[pair]; exists {
 				return i, j
+			}
+			if uses := b.sharedPairs[pair]; uses > most {
+				first, second, most = i, j, uses
 			}
 		}
 	}
-	return 0, 1
+	return first, second
+}
+
+// countSharedPairs counts in how many short products of a higher degree each pair of literals stands.
+func (b *builder) countSharedPairs() {
+	b.sharedPairs = map[[2]energy.Lit]int32{}
+	count := func(factors []factored.Factor) {
+		for j := 0; j < len(factors) && len(factors) > 2 && len(factors) < shortestSummed; j++ {
+			for i := range j {
+				if x, y, plain := b.plainPair([]factored.Factor{factors[i], factors[j]}); plain {
+					b.sharedPairs[[2]energy.Lit{x, y}]++
+				}
+			}
+		}
+	}
+	for _, cost := range b.problem.Costs {
+		for _, factors := range cost.Expr.Terms.All() {
+			count(factors)
+		}
+	}
+	for _, rule := range b.problem.Rules {
+		for i := range rule.Constraints {
+			for _, product := range rule.Constraints[i].Products {
+				count(product)
+			}
+		}
+	}
 }
 
 // product returns a literal that stands for x·y. All statements share it.
 func (b *builder) product(x, y energy.Lit) energy.Lit {
-	key := [2]energy.Lit{min(x, y), max(x, y)}
-	lit, exists := b.products[key]
 	if x == y {
 		return x
 	}
+	key := [2]energy.Lit{min(x, y), max(x, y)}
+	lit, exists := b.products[key]
 	if !exists && b.err == nil {
 		bit := b.newBits(1, "_and", len(b.energy.Products))
 		lit = energy.Set(bit)

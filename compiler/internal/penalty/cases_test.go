@@ -210,6 +210,18 @@ func TestEnergyGrowsWithTheModel(t *testing.T) {
 	}
 }
 
+func TestProductsShareTheirCommonPair(t *testing.T) {
+	var m model
+	x, cost := m.binary("x", 6), &factored.Expr{}
+	for i := range 4 {
+		plus(cost, i-5, x[i], x[4], x[5])
+	}
+	m.minimize(cost)
+	if err := checkContract(m.lower(t)); err != nil || len(m.Energy.Products) != 1 {
+		t.Errorf("%v, with the products %v", err, m.Energy.Products)
+	}
+}
+
 func TestLabels(t *testing.T) {
 	var m model
 	x := m.binary("x", 1, 3)

@@ -14,6 +14,7 @@ import (
 type target struct {
 	affine
 	form      *energy.Form
+	monomials int  // of the large products that were multiplied out
 	underflow bool // a coefficient was rounded to 0
 }
 
@@ -131,13 +132,15 @@ func (b *builder) addTwoFactors(to *target, coef number.Number, f, g factored.Fa
 	if f.IsLiteral() {
 		f, g = g, f // a value takes the coefficient, whose sign says which end of it to subtract
 	}
+	if !g.IsLiteral() && b.variable(f.Var).Array.Encoding == factored.OneHotBits && b.variable(g.Var).Array.Encoding == factored.OneHotBits {
+		if table := b.timesTable(f.Var, g.Var); table != nil {
+			b.addLookup(to, factored.Lookup{Coef: coef, Table: table, Row: f.Var, Col: g.Var})
+		}
+		return
+	}
 	b.addFactor(b.left.reset(), coef, f)
 	b.addFactor(b.right.reset(), number.One, g)
 	if !b.mayMultiply(len(b.left.terms), len(b.right.terms)) {
-		return
-	}
-	if !g.IsLiteral() && b.variable(f.Var).Array.Encoding == factored.OneHotBits && b.variable(g.Var).Array.Encoding == factored.OneHotBits {
-		b.addLookup(to, factored.Lookup{Coef: coef, Table: b.timesTable(f.Var, g.Var), Row: f.Var, Col: g.Var})
 		return
 	}
 	to.addConstant(b.left.constant.Mul(b.right.constant))
@@ -152,9 +155,18 @@ func (b *builder) addTwoFactors(to *target, coef number.Number, f, g factored.Fa
 	}
 }
 
+// largeProduct is the size from which a statement's products count towards one limit together.
+// Smaller ones only multiply the size of the model by a constant.
+const largeProduct = 1024
+
+// mayMultiply checks the size of a product before it is multiplied out.
 func (b *builder) mayMultiply(left, right int) bool {
-	if left*right > b.limits.Monomials {
-		message := fmt.Sprintf("a product in this statement has more than %d terms when it is written in bits", b.limits.Monomials)
+	size := left * right
+	if size > largeProduct {
+		b.out.monomials += size
+	}
+	if max(size, b.out.monomials) > b.limits.Monomials {
+		message := fmt.Sprintf("this statement's products have more than %d terms when they are written in bits", b.limits.Monomials)
 		b.fail(b.origin(), message, "raise the limit with --max-monomials")
 	}
 	return b.err == nil

@@ -50,13 +50,14 @@ type builder struct {
 	part *energy.Part // being written
 	out  target       // its form
 
-	products   map[[2]energy.Lit]energy.Lit
-	firstUsers []int // for each of the energy's Products, the part that brought it in
-	indicators map[factored.Var]int32
-	ties       map[*factored.Array]*energy.Part
-	tables     map[tableKey]*energy.Table
-	outer      map[[2]*factored.Domain]*factored.Table
-	slackRuns  map[string]int // how many squares have had slack under each name
+	products    map[[2]energy.Lit]energy.Lit
+	sharedPairs map[[2]energy.Lit]int32 // nil until a degree has to be reduced
+	firstUsers  []int                   // for each of the energy's Products, the part that brought it in
+	indicators  map[factored.Var]int32
+	ties        map[*factored.Array]*energy.Part
+	tables      map[tableKey]*energy.Table
+	outer       map[[2]*factored.Domain]*factored.Table
+	slackRuns   map[string]int // how many squares have had slack under each name
 
 	inner       target // scratch, as are the next two
 	left, right affine

@@ -18,7 +18,7 @@ type need struct {
 	reason string
 }
 
-var unknown = need{bound: math.Inf(1)}
+var unknown = need{math.Inf(1), "no finite weight is known to be enough"}
 
 func lesser(a, b need) need {
 	if b.bound < a.bound {
@@ -39,6 +39,11 @@ type repairer struct {
 func repairNeeds(f *energy.Function, costs []energy.Part) []need {
 	s := structureOf(f)
 	r := repairer{parts: f.Parts, cells: s.cells, needs: make([]need, len(f.Parts)), risky: make([]bool, 2*f.Bits)}
+	for i := range f.Parts {
+		if r.needs[i] = unknown; isPenalty(&f.Parts[i]) {
+			r.needs[i] = need{math.Inf(-1), "it involves no bit"}
+		}
+	}
 	if len(s.components) > 0 {
 		r.slopes = slopesOf(f, costs, s.cells)
 	}
@@ -64,11 +69,8 @@ func repairNeeds(f *energy.Function, costs []energy.Part) []need {
 }
 
 func (r *repairer) demand(a atom, n need) {
-	if math.IsNaN(n.bound) {
-		n = unknown
-	}
-	if old := &r.needs[a.part]; old.reason == "" && old.bound == 0 || n.bound > old.bound {
-		*old = n
+	if n = lesser(unknown, n); n.bound > r.needs[a.part].bound { // lesser drops a bound that is not a number
+		r.needs[a.part] = n
 	}
 }
 

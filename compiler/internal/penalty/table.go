@@ -100,11 +100,12 @@ func (b *builder) floatTable(key tableKey, rows, cols int) *energy.Table {
 	return table
 }
 
-// timesTable returns the product of two variables' values as a table, which their domains share.
+// timesTable returns the product of two variables' values as a table, which their domains share,
+// or nil if it is too large.
 func (b *builder) timesTable(u, v factored.Var) *factored.Table {
 	rows, cols := b.problem.Domain(u), b.problem.Domain(v)
 	key := [2]*factored.Domain{rows, cols}
-	if b.outer[key] == nil {
+	if b.outer[key] == nil && b.mayMultiply(int(rows.Size()), int(cols.Size())) {
 		entries := make([]number.Number, 0, rows.Size()*cols.Size())
 		for r := range rows.Size() {
 			for c := range cols.Size() {

@@ -22,10 +22,11 @@ func weigh(p *factored.Problem, f *energy.Function) scale {
 		return part.Role != energy.Cost && part.Role != energy.Handwritten
 	})
 	s := scaleOf(costs)
-	needs, general := make([]need, len(f.Parts)), need{reason: "no costs, so any positive weight will do"}
+	general := need{reason: "no costs, so any positive weight will do"}
+	needs := slices.Repeat([]need{general}, len(f.Parts))
 	if s.largest > 0 && slices.ContainsFunc(f.Parts, isAutomatic) {
 		needs, general = repairNeeds(f, costs), unknown
-		wanted := len(f.Indicators) > 0 || f.Bits+costSize(p) < largeProblem
+		wanted := f.Bits+costSize(p) < largeProblem
 		for i, n := range needs {
 			wanted = wanted || n == unknown && isAutomatic(f.Parts[i])
 		}
@@ -35,12 +36,7 @@ func weigh(p *factored.Problem, f *energy.Function) scale {
 	}
 	for i := range f.Parts {
 		if part := &f.Parts[i]; isAutomatic(*part) {
-			n := general
-			if needs[i].reason != "" && !(general.bound < needs[i].bound) {
-				n = needs[i]
-			} else if needs[i] == (need{}) && part.Role != energy.Auxiliary && s.largest > 0 {
-				n = need{reason: "it involves no bit"}
-			}
+			n := lesser(needs[i], general)
 			part.Weight, part.Reason = s.above(n.bound), n.reason
 		}
 	}
@@ -102,7 +98,7 @@ func (s scale) above(bound float64) float64 {
 // gap bounds how far the costs and hand-written penalties of any bits can be below the optimum.
 func gap(p *factored.Problem, bits int, costs []energy.Part, s scale) float64 {
 	upper, lower := optimumAtMost(p).Float(), lowerBound(bits, costs)
-	if s.fractional {
+	if s.fractional || !isWhole(upper) || !isWhole(lower) {
 		return upper - lower + rounding*(math.Abs(upper)+math.Abs(lower))
 	}
 	return upper - lower
