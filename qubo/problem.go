@@ -7,13 +7,13 @@ import (
 	"github.com/quboc/quboc/internal/number"
 )
 
-type inside = factored.Handle
+type inside = factored.Handle //nolint:unused // embedded in Problem, where this name keeps it private
 
 // Problem is what solvers take: a model's variables, objective and constraints in factored form,
 // or a bare QUBO. It comes from the compiler or from QUBO.Problem, and is safe for concurrent use.
 type Problem struct {
-	inside
-	bare *QUBO
+	inside //nolint:unused // factored.Of reaches it through a promoted method
+	bare   *QUBO
 }
 
 // Problem returns q as a problem without constraints, with one variable for each bit.

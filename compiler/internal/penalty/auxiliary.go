@@ -117,9 +117,9 @@ func (b *builder) writeProducts() {
 			}
 			lightest, heaviest = min(lightest, p.Weight), max(heaviest, p.Weight)
 		}
-		part.Reason = fmt.Sprintf("each above what a wrong bit can gain: %v", lightest)
+		part.Reason = fmt.Sprintf("each above what a wrong bit can gain: %.15g", lightest)
 		if heaviest != lightest {
-			part.Reason += fmt.Sprintf(" to %v", heaviest)
+			part.Reason += fmt.Sprintf(" to %.15g", heaviest)
 		}
 		b.energy.Parts = append(b.energy.Parts, part)
 		products, users = products[count:], users[count:]

@@ -4,58 +4,21 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/energy/energytest"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/factored/factoredtest"
 	"github.com/quboc/quboc/qubo"
 )
 
-const tolerance = 1e-7
+const tolerance = energytest.Tolerance
 
 func wrap(p *factored.Problem) *qubo.Problem {
 	problem := new(qubo.Problem)
 	factored.Attach(problem, func() *factored.Problem { return p })
 	return problem
-}
-
-// groundStates walks all bit strings of an expanded QUBO in Gray-code order.
-func groundStates(q *qubo.QUBO) (lowest float64, states [][]bool) {
-	n := q.Bits()
-	fields, couplers := make([]float64, n), make([]float64, n*n)
-	for i := range n {
-		fields[i] = q.Linear(i)
-		columns, coefs := q.Row(i)
-		for k, j := range columns {
-			couplers[i*n+int(j)], couplers[int(j)*n+i] = coefs[k], coefs[k]
-		}
-	}
-	state, value := make([]bool, n), q.Offset()
-	lowest = math.Inf(1)
-	for step := uint(1); ; step++ {
-		if value < lowest+1e-3 { // the running sum drifts
-			if value = q.Energy(state); value < lowest-tolerance {
-				lowest, states = value, nil
-			}
-			if value < lowest+tolerance {
-				states = append(states, slices.Clone(state))
-			}
-		}
-		i := bits.TrailingZeros(step)
-		if i == n {
-			return lowest, states
-		}
-		sign := 1.0
-		if state[i] = !state[i]; !state[i] {
-			sign = -1
-		}
-		value += sign * fields[i]
-		for j, coupler := range couplers[i*n:][:n] {
-			fields[j] += sign * coupler
-		}
-	}
 }
 
 // checkPenalties compares each constraint's share, and the whole energy, with the problem on values.
@@ -102,7 +65,7 @@ func checkContract(p *factored.Problem) error {
 	}
 	automatic := *p
 	automatic.Rules = slices.DeleteFunc(slices.Clone(p.Rules), func(r factored.Rule) bool { return !r.Weight.IsZero() || r.Penalty != nil })
-	lowest, states := groundStates(q)
+	lowest, states := energytest.GroundStates(q)
 	decoded, allFeasible := map[string]bool{}, true
 	for _, state := range states {
 		a := p.Decode(state)

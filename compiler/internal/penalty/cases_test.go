@@ -8,6 +8,7 @@ import (
 
 	"github.com/quboc/quboc/compiler/internal/penalty"
 	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/energy/energytest"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/number"
 )
@@ -98,7 +99,7 @@ func TestCasesThatBreakShortcuts(t *testing.T) {
 				t.Fatal(err)
 			}
 			q, _ := wrap(&m.Problem).Expand()
-			if lowest, _ := groundStates(q); lowest != trap.optimum {
+			if lowest, _ := energytest.GroundStates(q); lowest != trap.optimum {
 				t.Errorf("the lowest energy is %v, want %v", lowest, trap.optimum)
 			}
 			for _, part := range m.Energy.Parts {
@@ -277,7 +278,8 @@ func TestCouplerLimit(t *testing.T) {
 		}
 		var fault energy.Fault
 		_, err := wrap(&m.Problem).Expand()
-		if passes != (err == nil) || !passes && !(errors.As(err, &fault) && fault.Origin == 4 && strings.Contains(fault.Hint, "--max-couplers")) {
+		refused := errors.As(err, &fault) && fault.Origin == 4 && strings.Contains(fault.Hint, "--max-couplers")
+		if passes && err != nil || !passes && !refused {
 			t.Errorf("at a limit of %d: %#v", limit, err)
 		}
 	}

@@ -44,7 +44,13 @@ func (a *atom) isAtMostOne() bool {
 	return a.clique || a.square == nil && len(a.lits) == 2 && a.lits[0] != a.lits[1]
 }
 
-func (a *atom) isBar() bool { return a.square == nil && len(a.lits) == 1 }
+// isBar reports whether a costs at least 1 for each of its literals that is 1.
+func (a *atom) isBar() bool {
+	if s := a.square; s != nil {
+		return s.Coef == 1 && s.Constant == 0 && s.Coefs == nil
+	}
+	return len(a.lits) == 1
+}
 
 func (s *structure) findGrids() {
 	firstLine := int32(1)

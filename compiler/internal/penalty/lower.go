@@ -116,7 +116,7 @@ func (b *builder) reserve(origin factored.Origin, count int64) int32 {
 func (b *builder) newBits(count int64, name string, start int) int32 {
 	first := b.reserve(b.origin(), count)
 	if runs := b.energy.Runs; len(runs) == 0 || runs[len(runs)-1].Name != name {
-		b.energy.Runs = append(runs, energy.Run{First: first, Start: int32(start), Name: name})
+		b.energy.Runs = append(b.energy.Runs, energy.Run{First: first, Start: int32(start), Name: name})
 	}
 	return first
 }

@@ -253,9 +253,17 @@ func (g *generator) matrix() {
 		cols, columnKind = rows+g.IntN(2), atMostOne
 	}
 	x := g.binary("x", rows, cols)
-	g.binary("other", g.IntN(3))
+	others := g.binary("other", g.IntN(3))
 	g.rule("column", lines(x, cols, cols, byColumn, columnKind)...)
 	g.rule("row", lines(x, cols, rows, byRow, oneHot)...)
+	if len(others) > 0 && g.IntN(2) == 0 { // what is left of a fixed cell's line
+		for _, other := range others {
+			constraints := g.Rules[g.IntN(2)].Constraints
+			line := &constraints[g.IntN(len(constraints))]
+			line.Literals = append(line.Literals, other)
+		}
+		g.rule("barred", within(sum(others), 0, 0))
+	}
 	g.minimize(g.randomCost())
 }
 
