@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/quboc/quboc/backends/formats"
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+)
+
+type compileCommand struct {
+	input  *input.Flags
+	format formats.Format
+	output string
+}
+
+func newCompileCommand() *cobra.Command {
+	c := &compileCommand{}
+	command := &cobra.Command{
+		Use:   "compile INPUT",
+		Short: "Write the expanded QUBO",
+		Long: `Compile expands a model and writes its QUBO, or converts a QUBO to another format.
+
+Without -f, the extension of -o decides: .bqm is bqm-file, .txt is matrix, .mtx, .coo and .lp
+are themselves, and all else is bqm, the JSON that D-Wave's dimod loads.`,
+		Example: `  quboc compile queens.qubo -p N=20 -o queens.json
+  quboc compile knapsack.qubo -f matrix`,
+		Args: takes("INPUT"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
+	}
+	flagvalue.AddChoice(command, &c.format, "format", "f", "the format", formats.Writable())
+	command.Flags().VarP(flagvalue.Path(&c.output), "output", "o", "write to this file instead of standard output")
+	c.input = input.AddFlags(command)
+	return command
+}
+
+func (c *compileCommand) run(path string) error {
+	format := cmp.Or(c.format, formats.ForPath(c.output))
+	if format == formats.BQMFile && isTerminal(c.output) {
+		return errors.New("bqm-file is a binary format, which a terminal cannot show\n  hint: name a file with -o")
+	}
+	in, err := load(c.input, path)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(format.Fits(in.Problem.Bits()), outfile.Check(in.Files.Seen, c.output)); err != nil {
+		return err
+	}
+	if in.Model == nil && in.Maximize {
+		tell("note: %s is to be maximised, so its negative is written", in.Name)
+	}
+	q, err := in.Problem.Expand() // the last use of the model, whose memory can now be taken back
+	if err != nil {
+		return err
+	}
+	if err := outfile.Write(c.output, func(w io.Writer) error { return formats.Write(w, q, format) }); err != nil {
+		return err
+	}
+	if !format.HasOffset() && q.Offset() != 0 {
+		tell("note: the %s format has the offset only in a comment: add %s to the energies that other tools give", format, draw.Float(q.Offset()))
+	}
+	return nil
+}
+
+// isTerminal reports whether what is written to an -o path goes to a terminal.
+func isTerminal(path string) bool {
+	return outfile.IsStdout(path) && term.IsTerminal(int(os.Stdout.Fd()))
+}

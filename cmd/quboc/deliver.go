@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/cmd/quboc/internal/report"
+)
+
+// reportFlags say in what form and where run and decode write their report.
+type reportFlags struct {
+	json  bool
+	table string
+	path  string
+}
+
+func addReportFlags(command *cobra.Command) *reportFlags {
+	f, set := &reportFlags{}, command.Flags()
+	set.BoolVar(&f.json, "json", false, "write the report as JSON")
+	set.StringVar(&f.table, "csv", "", "write only the variable or show value of this `NAME`, for a spreadsheet")
+	set.VarP(flagvalue.Path(&f.path), "output", "o", "write to this file instead of standard output")
+	return f
+}
+
+// check finds what would keep the report, or the further files that are named, from being written.
+// It is called before the search, so that no search is made in vain.
+func (f *reportFlags) check(in *input.Input, further ...string) error {
+	if f.table != "" {
+		if f.json {
+			return errors.New("--csv and --json are two forms of the output; give one")
+		}
+		if err := report.CheckTable(in, f.table); err != nil {
+			return err
+		}
+	}
+	paths := []string{f.path}
+	for _, path := range further {
+		if path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return outfile.Check(in.Files.Seen, paths...)
+}
+
+// deliver writes the report, the further files and the warnings. The files come first, since a
+// closed pipe ends the process, and the failure of one output does not hold back the others.
+func (f *reportFlags) deliver(r *report.Report, further ...func() error) error {
+	var failures []error
+	for _, write := range further {
+		failures = append(failures, write())
+	}
+	failures = append(failures, f.write(r))
+	printDiagnostics(r.Warnings)
+	if err := errors.Join(failures...); err != nil || r.Solved() {
+		return err
+	}
+	return errNegative
+}
+
+func (f *reportFlags) write(r *report.Report) error {
+	switch {
+	case f.json:
+		return outfile.WriteBytes(f.path, r.JSON())
+	case f.table == "":
+		return outfile.WriteBytes(f.path, []byte(r.Text()))
+	case !r.Solved():
+		tell("no table is written, since the status is %s; without --csv, the report says why", r.Status)
+		return nil
+	case isTerminal(f.path):
+		return outfile.WriteBytes(f.path, []byte(draw.SafeLines(r.CSV(f.table))))
+	}
+	return outfile.WriteBytes(f.path, report.ForSpreadsheet(r.CSV(f.table)))
+}

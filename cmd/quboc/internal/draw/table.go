@@ -1,0 +1,126 @@
+package draw
+
+import (
+	"strings"
+
+	"github.com/quboc/quboc/compiler"
+)
+
+// matrix draws a rectangle of single values.
+func matrix(name string, v compiler.Value) string {
+	if !every(v, isBits) {
+		return table(name, v, plain, alignment(v))
+	}
+	if max(v.Len(), v.At(0).Len()) > mostRows && every(v, func(row compiler.Value) bool { return len(chosen(row)) == 1 }) {
+		// Such a board is too large to draw, and nearly empty.
+		name += ", as the column of each row's 1"
+		return List(name, "[]", v.Len(), func(i int) string { return chosen(v.At(i))[0] })
+	}
+	return table(name, v, mark, 1)
+}
+
+// table draws a rectangle with the names of its axes, as much of it as fits.
+func table(name string, v compiler.Value, cell func(compiler.Value) string, firstRight int) string {
+	first := v.At(0)
+	columns := min(first.Len(), mostRows)
+	row := func(title string, cell func(j int) string) []string {
+		cells := []string{title}
+		for j := range columns {
+			cells = append(cells, cell(j))
+		}
+		return cells
+	}
+	var rows [][]string
+	if first.Names() != nil {
+		rows = append(rows, row("", func(j int) string { return heading(first, j) }))
+	}
+	for i := range min(v.Len(), mostRows) {
+		rows = append(rows, row(heading(v, i), func(j int) string { return cell(v.At(i).At(j)) }))
+	}
+	titles := 1
+	if v.Names() == nil {
+		titles, firstRight = 0, firstRight-1
+		for i := range rows {
+			rows[i] = rows[i][1:]
+		}
+	}
+	gap, fitting := fit(columnWidths(rows), titles)
+	for i := range rows {
+		rows[i] = rows[i][:fitting]
+	}
+	return name + "\n" + align(indent, gap, rows, firstRight) +
+		abridged(v.Len(), mostRows, "rows") + abridged(first.Len(), fitting-titles, "columns")
+}
+
+// fit returns the gap between columns of these widths, and how many of them a table has room for.
+func fit(widths []int, titles int) (gap string, columns int) {
+	gap = " " // makes the cells of a board about square
+	for _, width := range widths {
+		if width > 1 {
+			gap = "  "
+		}
+	}
+	used := len(indent) - len(gap)
+	for j, width := range widths {
+		if used += len(gap) + width; used > tableWidth && j > titles {
+			return gap, j
+		}
+	}
+	return gap, len(widths)
+}
+
+// alignment returns the first column to align to the right, after that of the names: numbers are.
+func alignment(v compiler.Value) int {
+	if _, isText := v.Text(); isText || !every(v, func(item compiler.Value) bool { return alignment(item) == 1 }) {
+		return AllLeft
+	}
+	return 1
+}
+
+// plain writes a table's cell, where a text needs no quotes.
+func plain(v compiler.Value) string {
+	if text, ok := v.Text(); ok {
+		return Safe(clip(text, mostText))
+	}
+	return inline(v)
+}
+
+func mark(bit compiler.Value) string {
+	if n, _ := bit.Int(); n == 1 {
+		return set
+	}
+	return unset
+}
+
+func isBits(list compiler.Value) bool {
+	return every(list, func(item compiler.Value) bool {
+		n, whole := item.Int()
+		return whole && (n == 0 || n == 1)
+	})
+}
+
+// isSchedule reports whether each cell of a rectangle is a choice among named things, like a nurse's
+// shifts on one day.
+func isSchedule(v compiler.Value) bool {
+	return every(v, func(row compiler.Value) bool {
+		return every(row, func(cell compiler.Value) bool { return cell.Names() != nil && isBits(cell) })
+	})
+}
+
+// chosen returns the headings of the bits that are 1.
+func chosen(bits compiler.Value) []string {
+	var headings []string
+	for i := range bits.Len() {
+		if n, _ := bits.At(i).Int(); n == 1 {
+			headings = append(headings, heading(bits, i))
+		}
+	}
+	return headings
+}
+
+func chosenNames(bits compiler.Value) string {
+	if names := chosen(bits); len(names) > 0 {
+		return clip(strings.Join(names, "+"), mostText)
+	}
+	return unset
+}

@@ -1,0 +1,135 @@
+package input
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/quboc/quboc/backends/formats"
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// Flags say how to load an input.
+type Flags struct {
+	params, data, weights []string
+	limits                compiler.Limits
+	from                  formats.Format
+	maximize              bool
+
+	takesBare bool
+	modelOnly []*pflag.Flag
+}
+
+// AddModelFlags gives a command the flags of a model: its data, weights and limits.
+func AddModelFlags(command *cobra.Command) *Flags {
+	f, set := &Flags{}, command.Flags()
+	set.StringArrayVarP(&f.params, "param", "p", nil, "set a parameter, as `NAME=VALUE`")
+	set.StringArrayVarP(&f.data, "data", "d", nil, "read parameters from a `FILE`, or one as NAME=FILE or NAME=FILE:COLUMN")
+	set.StringArrayVar(&f.weights, "weight", nil, "replace a constraint's weight, as `NAME=W`")
+	for _, name := range []string{"param", "data", "weight"} {
+		f.modelOnly = append(f.modelOnly, set.Lookup(name))
+	}
+	defaults := compiler.DefaultLimits()
+	limit := func(name string, value *int, standard int, of string) *pflag.Flag {
+		return set.VarPF(flagvalue.Count(value, math.MaxInt), name, "", fmt.Sprintf("limit on %s (default %d)", of, standard))
+	}
+	limit("max-bits", &f.limits.Bits, defaults.Bits, "bits")
+	f.modelOnly = append(f.modelOnly,
+		limit("max-couplers", &f.limits.Couplers, defaults.Couplers, "couplers, when expanding"),
+		limit("max-steps", &f.limits.Steps, defaults.Steps, "loop steps in all"),
+		limit("max-cells", &f.limits.Cells, defaults.Cells, "list cells"),
+		limit("max-nesting", &f.limits.Nesting, defaults.Nesting, "nesting"),
+		limit("max-number-bits", &f.limits.NumberBits, defaults.NumberBits, "the size of a constant"),
+		limit("max-monomials", &f.limits.Monomials, defaults.Monomials, "the terms of a power or product"),
+	)
+	return f
+}
+
+// AddFlags gives a command the flags of a model, and lets it take a bare QUBO too.
+func AddFlags(command *cobra.Command) *Flags {
+	f := AddModelFlags(command)
+	f.takesBare = true
+	flagvalue.AddChoice(command, &f.from, "from", "", "a bare QUBO's format", formats.Readable())
+	command.Flags().BoolVar(&f.maximize, "maximize", false, "maximise a bare QUBO")
+	return f
+}
+
+// options parses the flags, and reads the data files that they name.
+func (f *Flags) options(files *Files) (options compiler.Options, err error) {
+	options.Limits = f.limits
+	options.Params, err = assignments("-p", "NAME=VALUE", f.params, func(text string) (any, error) { return compiler.Expression(text), nil })
+	if err != nil {
+		return options, err
+	}
+	if options.Weights, err = assignments("--weight", "NAME=W", f.weights, parseWeight); err != nil {
+		return options, err
+	}
+	for _, argument := range f.data {
+		file := parseData(argument, isFile)
+		if file.Name == "" {
+			return options, fmt.Errorf("-d %q names no file", argument)
+		}
+		if file.Name, file.Content, err = files.Read(file.Name); err != nil {
+			return options, err
+		}
+		options.Data = append(options.Data, file)
+	}
+	return options, nil
+}
+
+// assignments parses the arguments of a flag that takes NAME=VALUE.
+func assignments[T any](flag, form string, arguments []string, parse func(string) (T, error)) (map[string]T, error) {
+	values := map[string]T{}
+	for _, argument := range arguments {
+		name, text, _ := strings.Cut(argument, "=")
+		if name = strings.TrimSpace(name); name == "" || strings.TrimSpace(text) == "" {
+			return nil, fmt.Errorf("%s takes %s, not %q", flag, form, argument)
+		}
+		if _, repeated := values[name]; repeated {
+			return nil, fmt.Errorf("%s sets %q twice", flag, name)
+		}
+		value, err := parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", flag, name, err)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func parseWeight(text string) (float64, error) {
+	weight, err := flagvalue.Number(text)
+	if err != nil || weight <= 0 {
+		return 0, fmt.Errorf("expected a number above 0, not %q", text)
+	}
+	return weight, nil
+}
+
+// parseData splits FILE, NAME=FILE or NAME=FILE:COLUMN. Paths and headers may themselves hold = and :,
+// so the longest reading that names an existing file wins.
+func parseData(argument string, exists func(string) bool) compiler.DataFile {
+	param, rest, bound := strings.Cut(argument, "=")
+	if !bound || !syntax.IsName(param) || exists(argument) {
+		return compiler.DataFile{Name: argument}
+	}
+	file := compiler.DataFile{Param: param, Name: rest}
+	for !exists(file.Name) {
+		colon := strings.LastIndexByte(file.Name, ':')
+		if colon < 0 || colon == 1 && strings.IndexAny(rest[2:], `\/`) == 0 { // no column, or a Windows drive
+			break
+		}
+		file.Name, file.Column = rest[:colon], rest[colon+1:]
+	}
+	return file
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}

@@ -1,0 +1,120 @@
+// Package input loads what a command works on: a model with its data, or a bare QUBO.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/quboc/quboc/backends/formats"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/textfile"
+	"github.com/quboc/quboc/lang"
+	"github.com/quboc/quboc/qubo"
+)
+
+// Input is a compiled model or a bare QUBO.
+type Input struct {
+	Name     string // as in messages
+	Problem  *qubo.Problem
+	Maximize bool // the objective is the negative of the energy
+
+	Model  *compiler.Model // nil for a bare QUBO
+	Source string          // the model's text, as UTF-8 with "\n" line breaks
+	Spin   bool            // a bare QUBO's file states it on spins
+
+	Files    *Files           // all that have been read
+	Warnings lang.Diagnostics // for standard error
+}
+
+// Load reads the file at path, which is told to be a model or a QUBO by its content.
+func (f *Flags) Load(path string) (*Input, error) {
+	files := &Files{}
+	name, content, err := files.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	in, format := &Input{Name: name, Files: files}, f.from
+	if format == "" {
+		format, err = formats.Detect(name, content)
+	}
+	switch {
+	case errors.Is(err, formats.ErrUnknown):
+		err = f.loadModel(in, content)
+	case !f.takesBare:
+		err = fmt.Errorf("%s is a bare QUBO or a data file, and this command needs a model", name)
+	case err == nil:
+		err = f.loadBare(in, content, format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+func (f *Flags) loadModel(in *Input, content []byte) error {
+	if f.maximize {
+		return fmt.Errorf("--maximize is for a bare QUBO, and %s is a model\n  hint: write `maximize` in the model", in.Name)
+	}
+	options, err := f.options(in.Files)
+	if err != nil {
+		return err
+	}
+	if in.Source, err = textfile.Decode(content); err != nil {
+		return fmt.Errorf("%s is neither a model nor a QUBO: %w", in.Name, err)
+	}
+	if in.Model, err = compiler.Compile(in.Name, in.Source, options); err != nil {
+		return err
+	}
+	in.Problem, in.Maximize, in.Warnings = in.Model.Problem, in.Model.Maximizes(), in.Model.Warnings
+	if len(options.Data) > 0 && len(in.Model.Defaults) > 0 {
+		in.Warnings = append(in.Warnings, &lang.Diagnostic{Severity: lang.Warning, Message: keptDefaults(in.Model.Defaults)})
+	}
+	return nil
+}
+
+func keptDefaults(names []string) string {
+	if len(names) == 1 {
+		return fmt.Sprintf("the data does not give %s, which keeps the model's default", names[0])
+	}
+	return fmt.Sprintf("the data does not give %s, which keep the model's defaults", strings.Join(names, ", "))
+}
+
+func (f *Flags) loadBare(in *Input, content []byte, format formats.Format) error {
+	for _, flag := range f.modelOnly {
+		if flag.Changed {
+			return fmt.Errorf("--%s is for a model, and %s is a bare QUBO (%s)", flag.Name, in.Name, format)
+		}
+	}
+	file, err := formats.Read(in.Name, content, formats.ReadOptions{Format: format, MaxBits: f.limits.Bits})
+	if err != nil {
+		return err
+	}
+	q := file.QUBO
+	if f.maximize && !file.Maximize {
+		q = q.Negated()
+	}
+	in.Problem, in.Maximize, in.Spin = q.Problem(), f.maximize || file.Maximize, file.Spin
+	return nil
+}
+
+// HasObjective reports whether one solution can be better than another.
+func (in *Input) HasObjective() bool { return in.Model == nil || in.Model.HasObjective() }
+
+// Labels returns the names of all bits, without expanding the problem.
+func (in *Input) Labels() []qubo.Label {
+	labels := make([]qubo.Label, in.Problem.Bits())
+	for i := range labels {
+		labels[i] = in.Problem.Label(i)
+	}
+	return labels
+}
+
+// Objective turns an objective as solvers state it into the input's own sense, or back. They know a
+// model's sense, but always minimise a bare QUBO.
+func (in *Input) Objective(value float64) float64 {
+	if in.Model == nil && in.Maximize {
+		return 0 - value
+	}
+	return value
+}

@@ -1,0 +1,192 @@
+// Package outfile writes a command's results so that nothing is lost.
+//
+// A regular file is written under another name in its own folder and then renamed, so that a failure or
+// a signal leaves the earlier file whole. It is not synced: a result can be made again, and waiting for
+// the disk takes longer than all the rest. Whatever cannot be replaced, such as a device or a pipe, is
+// written in place.
+package outfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Check returns the error that writing to these paths would give, as far as it can be known before the
+// work is done. It refuses a path that is one of the inputs, or the same file as another of the paths.
+// The paths "" and "-" are standard output.
+func Check(inputs []fs.FileInfo, paths ...string) error {
+	var earlier []*target
+	for _, path := range paths {
+		t, err := resolve(path)
+		switch {
+		case err != nil:
+		case t.old != nil && t.old.Mode().IsRegular() && slices.ContainsFunc(inputs, t.is):
+			err = errors.New("it is an input of this command")
+		case slices.ContainsFunc(earlier, t.collides):
+			err = errors.New("another output goes there too")
+		default:
+			err = t.probe()
+		}
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		earlier = append(earlier, t)
+	}
+	return nil
+}
+
+// Write gives the file at path what content writes. The writer has no buffer.
+func Write(path string, content func(io.Writer) error) error {
+	t, err := resolve(path)
+	switch {
+	case err != nil:
+	case t.stream != nil:
+		err = content(t.stream)
+	case t.inPlace:
+		err = writeInPlace(t.path, content)
+	default:
+		err = t.replace(content)
+	}
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// IsStdout reports whether a path is one of the two that stand for standard output.
+func IsStdout(path string) bool { return path == "" || path == "-" }
+
+// target is where a path leads.
+type target struct {
+	path    string      // without symbolic links, if the file is to be replaced
+	old     fs.FileInfo // nil if nothing is there
+	stream  *os.File    // standard output or error, if that is the file
+	inPlace bool
+}
+
+func resolve(path string) (*target, error) {
+	if IsStdout(path) {
+		old, _ := os.Stdout.Stat() // if it is closed, writing will say so
+		return &target{old: old, stream: os.Stdout}, nil
+	}
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	t := &target{path: path, old: old}
+	if old != nil {
+		if old.IsDir() {
+			return nil, errors.New("it is a folder")
+		}
+		// Replacing the file behind /dev/stdout would cut off whoever else writes to it.
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+			if info, err := stream.Stat(); err == nil && t.is(info) {
+				t.stream = stream
+				return t, nil
+			}
+		}
+		if t.inPlace = !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/"); t.inPlace {
+			return t, nil
+		}
+	}
+	t.path, err = followLinks(path)
+	return t, err
+}
+
+// followLinks is filepath.EvalSymlinks for a file that need not exist. Stat has ruled out a cycle.
+func followLinks(path string) (string, error) {
+	folder, name := filepath.Split(path)
+	folder, err := filepath.EvalSymlinks(folder + ".")
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(folder, name)
+	link, err := os.Readlink(path)
+	switch {
+	case err != nil:
+		return filepath.Abs(path)
+	case filepath.IsAbs(link):
+		return followLinks(link)
+	}
+	return followLinks(folder + string(filepath.Separator) + link)
+}
+
+func (t *target) is(info fs.FileInfo) bool { return os.SameFile(t.old, info) }
+
+func (t *target) collides(other *target) bool {
+	if t.old == nil {
+		return t.path == other.path
+	}
+	null, _ := os.Stat(os.DevNull)
+	return t.is(other.old) && !t.is(null)
+}
+
+// probe tries the permissions. It leaves a pipe alone, whose reader would take that for the whole output.
+func (t *target) probe() error {
+	if t.stream != nil || t.inPlace {
+		return nil
+	}
+	if t.old != nil {
+		file, err := os.OpenFile(t.path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		file.Close()
+	}
+	return withDraft(t.path, (*os.File).Close)
+}
+
+func (t *target) replace(content func(io.Writer) error) error {
+	return withDraft(t.path, func(draft *os.File) error {
+		if t.old != nil {
+			_ = draft.Chmod(t.old.Mode().Perm()) // some file systems have no modes
+		}
+		if err := fill(draft, content); err != nil {
+			return err
+		}
+		return os.Rename(draft.Name(), t.path)
+	})
+}
+
+func writeInPlace(path string, content func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	return fill(file, content)
+}
+
+func fill(file *os.File, content func(io.Writer) error) error {
+	if err := content(file); err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
+}
+
+// cannotWrite names the file as the user did, and not the draft.
+func cannotWrite(path string, err error) error {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	} else if withPaths, ok := errors.AsType[*os.LinkError](err); ok {
+		err = withPaths.Err
+	}
+	if IsStdout(path) {
+		path = "to standard output"
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"encoding/json"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/compiler"
+)
+
+// JSON returns the report for a script to read. docs/cli.md lists its keys.
+func (r *Report) JSON() []byte {
+	var best *Answer
+	if len(r.Answers) > 0 {
+		best = r.Answers[0]
+	}
+	object := append(Object{{"status", string(r.Status)}}, best.scores()...)
+	if r.Tally != nil {
+		object = append(object, r.Tally.fields()...)
+	} else {
+		object = append(object, r.searchFields()...)
+	}
+	object = append(object, best.Fields(r.Input)...)
+	if r.Options.Top > 0 {
+		solutions := []Object{}
+		for _, answer := range r.Answers {
+			if r.Solved() || len(r.Answers) > 1 { // a lone point that breaks something is no solution
+				solutions = append(solutions, append(answer.scores(), answer.Fields(r.Input)...))
+			}
+		}
+		object = append(object, Field{"solutions", solutions})
+	}
+	return object.JSON()
+}
+
+func (r *Report) searchFields() Object {
+	result := r.Result
+	fields := Object{{"solver", result.Solver}}
+	if result.Kernel != "" {
+		fields = append(fields, Field{"kernel", result.Kernel})
+	}
+	fields = append(fields, Object{
+		{"seed", r.Options.Seed}, {"seconds", float64(result.Elapsed.Microseconds()) / 1e6}, {"stop", string(result.Stop)},
+		{"reads", result.Reads}, {"sweeps", result.Sweeps}, {"nodes", result.Nodes}, {"pruned", result.Pruned},
+	}...)
+	if bound, known := r.bound(); known {
+		fields = append(fields, Field{"bound", bound})
+	}
+	if r.Options.All {
+		fields = append(fields, Field{"count", result.Count})
+	}
+	return fields
+}
+
+func (a *Answer) scores() Object {
+	if a == nil {
+		return Object{{"objective", nil}, {"energy", nil}}
+	}
+	return Object{{"objective", json.Number(a.Objective)}, {"energy", a.Energy}}
+}
+
+// Fields returns the keys values, show, broken and missed. The answer may be nil.
+func (a *Answer) Fields(in *input.Input) Object {
+	solution := &compiler.Solution{}
+	var values any
+	switch {
+	case a == nil:
+	case in.Model != nil:
+		solution, values = a.Solution, a.Solution.Values
+	default:
+		labelled := Object{}
+		for i, key := range in.Keys() {
+			labelled = append(labelled, Field{key, in.ValueOf(a.Bits[i])})
+		}
+		values = labelled
+	}
+	return Object{{"values", values}, {"show", solution.Shown}, {"broken", Breaches(solution.Broken)}, {"missed", Breaches(solution.Missed)}}
+}
+
+// Breaches returns the entries of the keys broken and missed.
+func Breaches(breaches []compiler.Breach) []Object {
+	objects := make([]Object, len(breaches))
+	for i, b := range breaches {
+		objects[i] = Object{{"name", b.Name}, {"kind", string(b.Kind)}, {"at", b.At}, {"position", b.Position.String()}, {"detail", b.Detail}}
+	}
+	return objects
+}

@@ -1,0 +1,98 @@
+// Package report has the judge examine what a solver or another sampler found, and writes the outcome
+// as text, JSON or CSV.
+package report
+
+import (
+	"math"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/lang"
+)
+
+// Report is the outcome of run or decode.
+type Report struct {
+	Input  *input.Input
+	Status backends.Status // by the judge's word
+	// Answers are the best first. There is none if the solver had no point to show.
+	Answers  []*Answer
+	Warnings lang.Diagnostics
+
+	Options backends.Options // of run
+	Result  *backends.Result // of run; nil for decode
+	Tally   *Tally           // of decode; nil for run
+}
+
+// Answer is a string of bits and what the judge makes of it.
+type Answer struct {
+	backends.Sample
+	// Solution has no values for a bare QUBO: they are Input.ValueOf each bit, named by Input.Keys.
+	Solution *compiler.Solution
+	// Objective is a JSON number in the input's own sense, or "" if there is none.
+	Objective string
+}
+
+// Judge examines a sample.
+func Judge(in *input.Input, sample backends.Sample) (*Answer, error) {
+	answer := &Answer{Sample: sample, Solution: &compiler.Solution{}}
+	if in.Model == nil {
+		if isFinite(sample.Energy) {
+			answer.Objective = draw.Float(in.Objective(sample.Energy))
+		}
+		return answer, nil
+	}
+	solution, err := in.Model.Judge(sample.Bits)
+	if err != nil {
+		return nil, err
+	}
+	if answer.Solution = solution; !solution.Objective.IsNull() {
+		answer.Objective = solution.Objective.String()
+	}
+	return answer, nil
+}
+
+// OfRun judges a solver's result.
+func OfRun(in *input.Input, options backends.Options, result *backends.Result) (*Report, error) {
+	r := &Report{Input: in, Options: options, Result: result}
+	for _, sample := range result.Best {
+		answer, err := Judge(in, sample)
+		if err != nil {
+			return nil, err
+		}
+		r.Answers = append(r.Answers, answer)
+	}
+	r.settle(result.Status)
+	if result.Undercut != nil && r.Solved() {
+		undercut, err := Judge(in, *result.Undercut)
+		if err != nil {
+			return nil, err
+		}
+		r.warnOfLightWeights(undercut, r.Answers[0].Energy)
+	}
+	return r, nil
+}
+
+// settle decides the status. A claim of proof stands only where the judge sees nothing against it.
+func (r *Report) settle(claimed backends.Status) {
+	holds := len(r.Answers) > 0 && r.Answers[0].Solution.Feasible()
+	switch {
+	case holds && (claimed == backends.Optimal || !r.Input.HasObjective()):
+		r.Status = backends.Optimal
+	case holds:
+		r.Status = backends.Feasible
+	case claimed == backends.Infeasible:
+		r.Status = backends.Infeasible
+	default:
+		r.Status = backends.Unknown
+	}
+	if len(r.Answers) > 0 {
+		r.Warnings = append(r.Warnings, r.Answers[0].Solution.Warnings...)
+	}
+}
+
+// Solved reports whether the first answer is a solution.
+func (r *Report) Solved() bool { return r.Status == backends.Optimal || r.Status == backends.Feasible }
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+)
+
+// Text returns the report for a person to read.
+func (r *Report) Text() string {
+	paragraphs := []string{draw.Columns("", r.Summary(), draw.AllLeft)}
+	for i, answer := range r.Answers {
+		if len(r.Answers) > 1 {
+			paragraphs = append(paragraphs, rank(i, len(r.Answers), answer))
+		}
+		paragraphs = append(paragraphs, r.drawAnswer(answer))
+	}
+	if r.Tally != nil {
+		paragraphs = append(paragraphs, r.Tally.text())
+	}
+	return draw.Paragraphs(paragraphs...)
+}
+
+// Summary returns the facts at the head of the report, each as a name and a text.
+func (r *Report) Summary() [][]string {
+	rows := [][]string{{"status", string(r.Status) + r.statusNote()}}
+	if len(r.Answers) > 0 {
+		if best := r.Answers[0]; best.Objective != "" {
+			rows = append(rows, []string{"objective", best.Objective})
+		}
+		rows = append(rows, []string{"energy", draw.Float(r.Answers[0].Energy)})
+	}
+	if r.Tally != nil {
+		return append(rows, []string{"samples", r.Tally.share()})
+	}
+	if bound, known := r.bound(); known {
+		rows = append(rows, []string{"bound", draw.Float(bound) + " (no solution is better)"})
+	}
+	if r.Options.All {
+		rows = append(rows, []string{"count", r.count()})
+	}
+	return append(rows, []string{"solver", r.solver()})
+}
+
+func (r *Report) statusNote() string {
+	switch {
+	case r.Status == backends.Optimal && r.Input.HasObjective():
+		return " (proved)"
+	case r.Status == backends.Optimal:
+		return " (every constraint holds)"
+	case r.Status == backends.Feasible:
+		return " (not proved optimal)"
+	case r.Status == backends.Infeasible && len(r.Answers) > 0:
+		return " (proved: there is no solution; this point comes close)"
+	case r.Status == backends.Infeasible:
+		return " (proved: there is no solution)"
+	case len(r.Answers) > 0:
+		return " (the best point found is not a solution)"
+	}
+	return " (nothing was found)"
+}
+
+func (r *Report) bound() (float64, bool) {
+	if bound := r.Result.Bound; bound != nil && isFinite(*bound) && r.Input.HasObjective() {
+		return r.Input.Objective(*bound), true
+	}
+	return 0, false
+}
+
+func (r *Report) count() string {
+	switch complete := r.Result.Stop == backends.Finished; {
+	case complete && r.Input.HasObjective():
+		return draw.Count(r.Result.Count, "optimal solution")
+	case complete:
+		return draw.Count(r.Result.Count, "solution")
+	}
+	return draw.Count(r.Result.Count, "solution") + " this good so far; the search did not finish"
+}
+
+var stopReasons = map[backends.Stop]string{
+	backends.Finished:      "finished in",
+	backends.TargetReached: "reached the target in",
+	backends.TimeUp:        "used its time of",
+	backends.Interrupted:   "was interrupted after",
+}
+
+func (r *Report) solver() string {
+	result, reason := r.Result, stopReasons[r.Result.Stop]
+	if result.Stop == backends.TargetReached && !r.Input.HasObjective() {
+		reason = "solved it in"
+	}
+	var work []string
+	if result.Reads > 0 {
+		length := draw.Count(result.Sweeps, "sweep")
+		if r.Options.Sweeps == 0 && result.Reads > 1 {
+			length = "up to " + length
+		}
+		work = append(work, draw.Count(result.Reads, "read")+" of "+length)
+	}
+	if result.Kernel != "" {
+		work = append(work, result.Kernel+" kernel")
+	}
+	if result.Nodes > 0 {
+		work = append(work, draw.Count(result.Nodes, "node"), draw.Count(result.Pruned, "branch", "branches")+" pruned")
+	}
+	text := fmt.Sprintf("%s %s %s", result.Solver, reason, draw.Duration(result.Elapsed))
+	if len(work) > 0 {
+		text += " (" + strings.Join(work, ", ") + ")"
+	}
+	return text
+}
+
+func rank(i, of int, answer *Answer) string {
+	text := fmt.Sprintf("── solution %d of %d", i+1, of)
+	if answer.Objective != "" {
+		text += ", objective " + answer.Objective
+	}
+	return text + "\n"
+}
+
+func (r *Report) drawAnswer(answer *Answer) string {
+	if r.Input.Model != nil {
+		return draw.Solution(answer.Solution)
+	}
+	keys := r.Input.Keys()
+	return draw.List(bareTable, "{}", len(keys), func(i int) string {
+		return draw.Safe(keys[i]) + ": " + strconv.Itoa(r.Input.ValueOf(answer.Bits[i]))
+	})
+}

@@ -1,0 +1,86 @@
+// Quboc compiles a .qubo model to a QUBO, solves it, and reports the answer in the model's own terms.
+//
+// Usage:
+//
+//	quboc run queens.qubo -p N=20
+//	quboc compile queens.qubo -o queens.json
+//
+// See docs/cli.md, or run "quboc help".
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/lang"
+)
+
+const (
+	exitSuccess    = 0
+	exitNegative   = 1
+	exitError      = 2
+	exitClosedPipe = 141 // what a shell reports for SIGPIPE
+)
+
+// errNegative ends a command that has done its work and printed an answer of "no": there is no
+// solution, say, or a file needs formatting.
+var errNegative = errors.New("the answer is negative")
+
+func main() { os.Exit(exitCode(newRootCommand().Execute)) }
+
+// exitCode runs a command, prints its error, and returns the code to exit with.
+func exitCode(command func() error) int {
+	switch err := recovering(command); {
+	case err == nil:
+		return exitSuccess
+	case errors.Is(err, errNegative):
+		return exitNegative
+	case isClosedPipe(err):
+		return exitClosedPipe
+	default:
+		printError(err)
+		return exitError
+	}
+}
+
+// recovering turns a panic, which is always a fault of ours, into an error.
+func recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n  hint: this is a fault in quboc; please report it with the command and its files", cause)
+		}
+	}()
+	return work()
+}
+
+func isClosedPipe(err error) bool {
+	const brokenPipe, pipeClosing = syscall.Errno(109), syscall.Errno(232) // of Windows
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, pipeClosing))
+}
+
+func printError(err error) {
+	if diagnostics, ok := errors.AsType[lang.Diagnostics](err); ok {
+		printDiagnostics(diagnostics)
+	} else {
+		tell("quboc: %v", err)
+	}
+}
+
+func printDiagnostics(diagnostics lang.Diagnostics) {
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Position == (lang.Position{}) && diagnostic.Severity == lang.Error {
+			tell("quboc: %v", diagnostic)
+		} else {
+			tell("%v", diagnostic)
+		}
+	}
+}
+
+// tell prints a message on standard error.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, draw.SafeLines(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/anneal"
+	"github.com/quboc/quboc/backends/auto"
+	"github.com/quboc/quboc/backends/exact"
+	"github.com/quboc/quboc/backends/formats"
+	"github.com/quboc/quboc/backends/moves"
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/cmd/quboc/internal/progress"
+	"github.com/quboc/quboc/cmd/quboc/internal/report"
+)
+
+// solvers holds each solver, and the flags that mean nothing to it.
+var solvers = map[string]struct {
+	solve   backends.Solver
+	refuses []string
+}{
+	"auto":  {auto.Solve, nil},
+	"sa":    {anneal.Solve, []string{"all"}},
+	"moves": {moves.Solve, []string{"all", "kernel"}},
+	"exact": {exact.Solve, annealingFlags},
+}
+
+var annealingFlags = []string{"reads", "sweeps", "beta-range", "kernel"}
+
+// mostThreads keeps a slip of the finger from exhausting the memory.
+const mostThreads = 4096
+
+type runCommand struct {
+	input          *input.Flags
+	output         *reportFlags
+	solver         string
+	options        backends.Options
+	start, samples string
+}
+
+func newRunCommand() *cobra.Command {
+	c := &runCommand{solver: "auto", options: backends.Options{Seed: 1}}
+	command := &cobra.Command{
+		Use:   "run INPUT",
+		Short: "Solve a model or a QUBO",
+		Long: `Run solves a model and prints the answer in the model's own terms. INPUT may also be a
+QUBO from another tool, or - for standard input.
+
+With no flags it looks for a good answer for a few seconds at most. Ctrl-C prints the best so far.`,
+		Example: `  quboc run queens.qubo -p N=20
+  quboc run tsp.qubo -d berlin52.tsp --time 10s
+  quboc run queens.qubo --solver exact --all`,
+		Args: takes("INPUT"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := c.checkFlags(command.Flags()); err != nil {
+				return err
+			}
+			return c.run(args[0])
+		},
+	}
+	set, o := command.Flags(), &c.options
+	flagvalue.AddChoice(command, &c.solver, "solver", "", "the solver", slices.Sorted(maps.Keys(solvers)))
+	set.Var(flagvalue.Duration(&o.Time), "time", "search for this long, such as 10s")
+	set.Var(flagvalue.Optional(&o.Target), "target", "stop at a solution whose objective is this good")
+	set.Var(flagvalue.Count(&o.Top, math.MaxInt32), "top", "list the N best distinct solutions")
+	set.BoolVar(&o.All, "all", false, "count every optimal solution")
+	set.Var(flagvalue.Count(&o.Reads, math.MaxInt32), "reads", "anneal exactly N times")
+	set.Var(flagvalue.Count(&o.Sweeps, math.MaxInt32), "sweeps", "make each anneal N sweeps long")
+	set.Var(flagvalue.Range(&o.BetaRange), "beta-range", "the first and last inverse temperature")
+	set.Var(flagvalue.Seed(&o.Seed), "seed", "without --time, one seed gives one result")
+	set.Var(flagvalue.Count(&o.Threads, mostThreads), "threads", "use N threads (default one for each core)")
+	flagvalue.AddChoice(command, &o.Kernel, "kernel", "", "force a kernel of sa", []string{"avx512", "avx2", "go"})
+	set.Var(flagvalue.Path(&c.start), "init", "start from the values in a JSON report")
+	set.Var(flagvalue.Path(&c.samples), "samples", "write the reads as a dimod SampleSet")
+	c.output = addReportFlags(command)
+	c.input = input.AddFlags(command)
+	return command
+}
+
+func (c *runCommand) checkFlags(set *pflag.FlagSet) error {
+	for _, name := range solvers[c.solver].refuses {
+		if set.Changed(name) {
+			return fmt.Errorf("--%s does not apply to --solver %s", name, c.solver)
+		}
+	}
+	if at := slices.IndexFunc(annealingFlags, set.Changed); at >= 0 && c.options.All {
+		return fmt.Errorf("--%s is for annealing, and --all needs the exact solver", annealingFlags[at])
+	}
+	if c.options.All && c.options.Target != nil {
+		return errors.New("--target would stop the search before --all has counted")
+	}
+	return nil
+}
+
+func (c *runCommand) run(path string) error {
+	line := progress.Start("compiling")
+	defer line.Stop()
+	in, err := c.input.Load(path)
+	if err != nil {
+		return err
+	}
+	line.Above(func() { printDiagnostics(in.Warnings) })
+	options, err := c.optionsFor(in)
+	if err != nil {
+		return err
+	}
+	if err := c.output.check(in, c.samples); err != nil {
+		return err
+	}
+	result, err := search(solvers[c.solver].solve, in, options, line)
+	if err != nil {
+		return err
+	}
+	r, err := report.OfRun(in, options, result)
+	if err != nil {
+		return err
+	}
+	line.Stop()
+	if result.Solver == "" {
+		result.Solver = c.solver
+	}
+	return c.output.deliver(r, func() error { return c.writeSamples(in, result) })
+}
+
+func (c *runCommand) optionsFor(in *input.Input) (backends.Options, error) {
+	options := c.options
+	options.KeepReads = c.samples != ""
+	if options.Target != nil {
+		options.Target = new(in.Objective(*options.Target))
+	}
+	if c.start == "" {
+		return options, nil
+	}
+	name, content, err := in.Files.Read(c.start)
+	if err == nil {
+		options.Start, err = in.Encode(name, content)
+	}
+	return options, err
+}
+
+// writeSamples writes the reads or, since the exact solver makes none, the solutions.
+func (c *runCommand) writeSamples(in *input.Input, result *backends.Result) error {
+	if c.samples == "" {
+		return nil
+	}
+	reads := result.Samples
+	if len(reads) == 0 {
+		reads = result.Best
+	}
+	samples := &formats.Samples{Labels: in.Labels(), Spin: in.Spin}
+	for _, read := range reads {
+		samples.Rows = append(samples.Rows, formats.Sample{Bits: read.Bits, Energy: read.Energy})
+	}
+	return outfile.Write(c.samples, func(w io.Writer) error { return formats.WriteSamples(w, samples) })
+}
