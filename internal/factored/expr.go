@@ -74,7 +74,15 @@ func (t *Terms) Len() int { return len(t.full)*chunkLen + len(t.last.coefs) }
 // Add appends a product, copying its factors.
 func (t *Terms) Add(coef number.Number, factors ...Factor) {
 	c := &t.last
-	if len(c.coefs) == chunkLen {
+	switch len(c.coefs) {
+	case 0: // most sums are short: one allocation serves them whole
+		short := new(struct {
+			coefs   [3]number.Number
+			ends    [3]int32
+			factors [4]Factor
+		})
+		*c = chunk{short.coefs[:0], short.ends[:0], short.factors[:0]}
+	case chunkLen:
 		t.full = append(t.full, *c)
 		*c = chunk{make([]number.Number, 0, chunkLen), make([]int32, 0, chunkLen), make([]Factor, 0, len(c.factors))}
 	}

@@ -172,8 +172,8 @@ func (s *Space) formulaOf(v value.Value) *formula {
 	if !v.IsSymbolic() {
 		return s.constant(v.AsBool())
 	}
-	if id, ok := v.Var(); ok && s.Problem.Domain(factored.Var(id)) == factored.Bits {
-		return literalOf(factored.Is(factored.Var(id), 1))
+	if bit, ok := s.binary(v); ok {
+		return literalOf(bit)
 	}
 	f := s.asFormula(s.Polynomial(v))
 	if f == nil {

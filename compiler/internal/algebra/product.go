@@ -83,7 +83,10 @@ func (p *Product) AddTo(sum *Sum) {
 		factors = slices.Concat(factors, p.more)
 	}
 	factors, scale := s.simplify(factors)
-	coef := p.coef.Mul(scale)
+	coef := p.coef
+	if scale != number.One {
+		coef = coef.Mul(scale)
+	}
 	if p.sums == nil {
 		sum.addTerm(coef, factors...)
 		return

@@ -94,16 +94,16 @@ func (r *Rule) requireTruth(f *formula, want bool) {
 func (r *Rule) literalsOf(items []value.Value) (literals []factored.Factor, ones int, ok bool) {
 	literals, ok = make([]factored.Factor, 0, len(items)), true
 	for _, item := range items {
-		if id, isVariable := item.Var(); isVariable && r.Problem.Domain(factored.Var(id)) == factored.Bits {
-			literals = append(literals, factored.Is(factored.Var(id), 1))
+		if bit, isBinary := r.binary(item); isBinary {
+			literals = append(literals, bit)
 			continue
 		}
 		switch f := r.asValue(r.formulaOf(item)); {
 		case f.kind == literal:
 			literals = append(literals, f.literal)
-		case f.size == 0 && f.kind == conjunction:
+		case f.size == 0 && f.kind == conjunction: // true
 			ones++
-		case f.size == 1 && f.kind == negation && f.children[0].kind == conjunction:
+		case f.size == 1 && f.kind == negation && f.children[0].kind == conjunction: // false
 		default:
 			ok = false
 		}

@@ -40,6 +40,12 @@ func (s *Space) isBit(v factored.Var) bool {
 	return domain == factored.Bits || domain == factored.Spins
 }
 
+// binary returns the literal of v if v is a binary variable.
+func (s *Space) binary(v value.Value) (factored.Factor, bool) {
+	id, ok := v.Var()
+	return factored.Is(factored.Var(id), 1), ok && s.Problem.Domain(factored.Var(id)) == factored.Bits
+}
+
 // factorOf returns the factor that stands for the value of v.
 func (s *Space) factorOf(v factored.Var) factored.Factor {
 	if s.Problem.Domain(v) == factored.Bits {

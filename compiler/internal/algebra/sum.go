@@ -158,6 +158,7 @@ func compareFactors(f, g factored.Factor) int { return cmp.Compare(f.Order(), g.
 // alone becomes 1 minus the literal, so that it meets its opposite.
 func (s *Space) merged(e *factored.Expr) *factored.Expr {
 	type term struct {
+		leading uint64 // the first two variables, which settle nearly every comparison
 		coef    number.Number
 		factors []factored.Factor
 	}
@@ -169,9 +170,14 @@ func (s *Space) merged(e *factored.Expr) *factored.Expr {
 			sum.addTerm(coef)
 			coef, factors = coef.Neg(), []factored.Factor{f.Not()}
 		}
-		terms = append(terms, term{coef, factors})
+		terms = append(terms, term{uint64(factors[0].Var)<<32 | uint64(factors[min(1, len(factors)-1)].Var), coef, factors})
 	}
-	slices.SortFunc(terms, func(a, b term) int { return slices.CompareFunc(a.factors, b.factors, compareFactors) })
+	slices.SortFunc(terms, func(a, b term) int {
+		if a.leading != b.leading {
+			return cmp.Compare(a.leading, b.leading)
+		}
+		return slices.CompareFunc(a.factors, b.factors, compareFactors)
+	})
 	for len(terms) > 0 {
 		first := terms[0]
 		for terms = terms[1:]; len(terms) > 0 && slices.Equal(first.factors, terms[0].factors); terms = terms[1:] {

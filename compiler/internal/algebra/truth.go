@@ -105,6 +105,9 @@ func (s *Space) equality(left, right value.Value) *formula {
 
 // polynomialOf returns the polynomial that is 1 where f holds and 0 elsewhere.
 func (s *Space) polynomialOf(f *formula) *factored.Expr {
+	if e := s.comparisonOfBinaries(f); e != nil {
+		return e
+	}
 	f = s.asValue(f)
 	sum := s.Sum()
 	switch f.kind {
@@ -135,6 +138,23 @@ func (s *Space) polynomialOf(f *formula) *factored.Expr {
 		}
 	}
 	return sum.take()
+}
+
+// comparisonOfBinaries is polynomialOf for `a != b` of two binaries, which a cut has for every edge. Otherwise it is nil.
+func (s *Space) comparisonOfBinaries(f *formula) *factored.Expr {
+	if f.kind != comparison || f.op != syntax.Ne {
+		return nil
+	}
+	a, leftIsBinary := s.binary(f.operands[0])
+	b, rightIsBinary := s.binary(f.operands[1])
+	if !leftIsBinary || !rightIsBinary || a == b {
+		return nil
+	}
+	e := monomial(number.One, a)
+	e.Terms.Add(number.One, b)
+	both, _ := s.simplify([]factored.Factor{a, b})
+	e.Terms.Add(number.Int(-2), both...)
+	return e
 }
 
 // cases returns products of literals, of which at least one is 1 exactly where f has the wanted truth.

@@ -37,25 +37,65 @@ func (u *Unit) index(e *syntax.Index) Code {
 	for i, s := range written {
 		subscripts[i] = subscript{optional(s.Index), optional(s.Low), optional(s.High), s.Span}
 	}
-	return func(m *Machine) value.Value {
-		v := list(m)
-		for k := range subscripts {
-			if subscripts[k].index.code == nil {
-				return selection(m, v, evalPicks(m, nil, subscripts[k:]))
-			}
-			index := subscripts[k].index.eval(m)
-			position, isPosition := index.Small()
-			switch l := v.List(); {
-			case isPosition && l != nil && uint64(position) < uint64(l.Len()):
-				v = l.At(int(position))
-			case index.IsSymbolic():
-				return selection(m, v, evalPicks(m, []pick{{index: index, span: e.Span}}, subscripts[k+1:]))
-			default:
-				v = item(v, index)
-			}
-		}
-		return v
+	steady := u.steadySubscripts(base, written)
+	if steady == 0 {
+		return func(m *Machine) value.Value { return indexed(m, list(m), subscripts, e.Span) }
 	}
+	// In x[t, b], inside a loop over b, x[t] is found once for the whole loop.
+	id := u.scope.memos
+	u.scope.memos++
+	return func(m *Machine) value.Value {
+		memo, current := m.memo(id)
+		if !current {
+			v, taken, _ := descend(m, list(m), subscripts[:steady])
+			memo = m.remember(id, v, taken)
+		}
+		return indexed(m, memo.value, subscripts[memo.taken:], e.Span)
+	}
+}
+
+// steadySubscripts counts the leading subscripts that pick the same item on each step of the innermost loop.
+func (u *Unit) steadySubscripts(base syntax.Expr, subscripts []syntax.Subscript) int {
+	if u.innermost == nil || mentionsAny(base, u.innermost) {
+		return 0
+	}
+	for k, s := range subscripts {
+		if s.IsSlice() || mentionsAny(s.Index, u.innermost) {
+			return k
+		}
+	}
+	return len(subscripts)
+}
+
+// descend applies subscripts up to the first that is a slice or symbolic, and returns the value of a symbolic one.
+func descend(m *Machine, v value.Value, subscripts []subscript) (reached value.Value, taken int, symbolic value.Value) {
+	for k := range subscripts {
+		if subscripts[k].index.code == nil {
+			return v, k, symbolic
+		}
+		index := subscripts[k].index.eval(m)
+		position, isPosition := index.Small()
+		switch l := v.List(); {
+		case isPosition && l != nil && uint64(position) < uint64(l.Len()):
+			v = l.At(int(position))
+		case index.IsSymbolic():
+			return v, k, index
+		default:
+			v = item(v, index)
+		}
+	}
+	return v, len(subscripts), symbolic
+}
+
+func indexed(m *Machine, v value.Value, subscripts []subscript, whole syntax.Span) value.Value {
+	v, taken, symbolic := descend(m, v, subscripts)
+	switch {
+	case taken == len(subscripts):
+		return v
+	case symbolic.IsSymbolic():
+		return selection(m, v, evalPicks(m, []pick{{index: symbolic, span: whole}}, subscripts[taken+1:]))
+	}
+	return selection(m, v, evalPicks(m, nil, subscripts[taken:]))
 }
 
 func evalPicks(m *Machine, picks []pick, subscripts []subscript) []pick {

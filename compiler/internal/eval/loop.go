@@ -29,6 +29,7 @@ type pattern struct {
 // Loop compiles clauses, and calls body to compile what stands inside them.
 func (u *Unit) Loop(clauses []syntax.Clause, body func()) *Loop {
 	loop, outer, filtered := &Loop{}, len(u.locals), false
+	defer func(outside []local) { u.innermost = outside }(u.innermost)
 	for _, c := range clauses {
 		switch c := c.(type) {
 		case *syntax.If:
@@ -46,7 +47,7 @@ func (u *Unit) Loop(clauses []syntax.Clause, body func()) *Loop {
 				bindings[i].overVariables = overVariables
 			}
 			loop.clauses = append(loop.clauses, clause{source, &p, bindings, steady})
-			filtered = filtered || !steady
+			u.innermost, filtered = bindings, filtered || !steady
 		}
 	}
 	u.depth += len(clauses)
@@ -97,12 +98,17 @@ func (u *Unit) pattern(p *syntax.Pattern, first int) pattern {
 func (p *pattern) assign(m *Machine, v value.Value) {
 	if p.items == nil {
 		m.stack[m.base+p.slot] = v
-		return
+	} else {
+		p.unpack(m, v)
 	}
+}
+
+func (p *pattern) unpack(m *Machine, v value.Value) {
 	list := v.List()
 	if list == nil || list.Len() != len(p.items) {
-		m.At = p.span
-		panic(value.Faultf("cannot unpack %s into %d names", v.Describe(), len(p.items)))
+		step := m.active[len(m.active)-1].step
+		m.At, m.active = p.span, m.active[:len(m.active)-1] // this loop's variables have no values to show
+		panic(value.Faultf("cannot unpack %s into %d names, at item %d", v.Describe(), len(p.items), step))
 	}
 	for i := range p.items {
 		p.items[i].assign(m, list.At(i))
@@ -129,10 +135,11 @@ func (l *Loop) run(m *Machine, clauses []clause, repeats int, body func() bool) 
 	m.Spend(list.Len())
 	repeats *= list.Len()
 	depth, cells, more := len(m.active), m.CellsInUse, true
+	m.entries++
+	m.active = append(m.active, activation{bindings: c.bindings, base: m.base, entry: m.entries})
 	for i := 0; i < list.Len() && more; i++ {
-		m.active = m.active[:depth]
+		m.active[depth].step = i
 		c.pattern.assign(m, list.At(i))
-		m.active = append(m.active, activation{bindings: c.bindings, base: m.base, step: i})
 		if len(clauses) == 1 {
 			more = body()
 		} else {

@@ -28,6 +28,9 @@ type Machine struct {
 	base, top int           // the running function's part of stack
 	active    []activation  // the loops and calls that are under way, outermost first
 
+	entries int // counts the times that any loop was entered
+	memos   []memo
+
 	// At is what a fault will point at. Code sets it before anything that may fail.
 	At syntax.Span
 }
@@ -38,10 +41,10 @@ type global struct {
 }
 
 type activation struct {
-	bindings []local
-	base     int
-	step     int
-	call     *syntax.Call // nil for a loop
+	bindings    []local
+	base        int
+	entry, step int
+	call        *syntax.Call // nil for a loop
 }
 
 // NewMachine returns a machine with no globals set.
@@ -60,6 +63,26 @@ func (m *Machine) global(g *Global) *global {
 		m.globals = append(m.globals, make([]global, missing)...)
 	}
 	return &m.globals[g.slot]
+}
+
+// memo is a partly indexed list that holds for one entry of the innermost loop. Without recursion, no
+// code is running twice at once, so each place in the code needs just one.
+type memo struct {
+	value        value.Value
+	taken, entry int
+}
+
+func (m *Machine) memo(id int) (*memo, bool) {
+	if id >= len(m.memos) {
+		return nil, false
+	}
+	return &m.memos[id], m.memos[id].entry == m.active[len(m.active)-1].entry
+}
+
+func (m *Machine) remember(id int, v value.Value, taken int) *memo {
+	m.memos = append(m.memos, make([]memo, max(0, id+1-len(m.memos)))...)
+	m.memos[id] = memo{v, taken, m.active[len(m.active)-1].entry}
+	return &m.memos[id]
 }
 
 // Failure is a fault with its place.

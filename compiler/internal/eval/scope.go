@@ -16,6 +16,7 @@ type Scope struct {
 	nesting   int
 	globals   map[string]*Global
 	functions map[string]*function
+	memos     int // how many have been handed out
 
 	// Later holds every name that the model declares, to tell one that is used too early from a misspelt one.
 	Later map[string]*syntax.Ident
@@ -76,9 +77,10 @@ func (s *Scope) Redeclared(name, earlier *syntax.Ident) {
 // Unit compiles the expressions of one statement or function, which share a frame of local variables.
 type Unit struct {
 	Dependence
-	scope  *Scope
-	locals []local // innermost last
-	slots  int
+	scope     *Scope
+	locals    []local // innermost last
+	innermost []local // of the nearest `for`; nil outside all loops
+	slots     int
 
 	depth, deepest int // of the expression being compiled, counting the functions that it calls
 }

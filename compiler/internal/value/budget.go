@@ -72,7 +72,10 @@ func (b *Budget) FitNumberBits(bits float64) {
 // Fit returns n if it is within the limit on a number's size.
 func (b *Budget) Fit(n number.Number) number.Number {
 	if _, small := n.Int64(); !small {
-		b.FitNumberBits(float64(n.BitLen()))
+		b.fitLarge(n)
 	}
 	return n
 }
+
+// fitLarge is apart from Fit so that Fit is inlined.
+func (b *Budget) fitLarge(n number.Number) { b.FitNumberBits(float64(n.BitLen())) }
