@@ -99,7 +99,8 @@ def compare(harness: Harness, instance: Bare, kernels: list[str], cells: list[st
     if peer is None:
         cells += ["", f"{fmean(ours):.1f}"]
         return ratios
-    noise = 2 * math.sqrt(variance(ours) / len(ours) + variance(peer.values) / len(peer.values))
+    # The variance is pooled, because the peer's few reads can all be equal.
+    noise = 2 * math.sqrt(variance(ours + peer.values) * (1 / len(ours) + 1 / len(peer.values)))
     no_worse = fmean(ours) >= fmean(peer.values) - noise
     cells.append(f"{fmean(peer.values):.1f}")
     cells.append(harness.score.judge(f"{fmean(ours):.1f}", f"no worse, ± {noise:.1f}", no_worse))
