@@ -1,0 +1,178 @@
+package moves
+
+import (
+	"context"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/factored/factoredtest"
+	"github.com/quboc/quboc/internal/number"
+	"github.com/quboc/quboc/qubo"
+)
+
+// roughAssignment is too large for a short anneal to end at the same point twice.
+func roughAssignment() *factored.Problem {
+	const size = 30
+	d := newDraft(1)
+	vars := d.declare(size, factored.Interval(0, size-1), factored.OneHotBits)
+	d.allDifferent(vars)
+	table := d.table(size, size, true)
+	for i, row := range vars {
+		for _, col := range vars[:i] {
+			d.lookUp(d.coef(), table, row, col)
+		}
+	}
+	return d.Problem
+}
+
+func TestThreadsDoNotMatter(t *testing.T) {
+	problem := wrap(roughAssignment())
+	target := solve(t, problem, backends.Options{Reads: 3, Sweeps: 300}).Best[0].Energy
+	for _, options := range []backends.Options{
+		{Reads: 9, Sweeps: 50, Top: 4, KeepReads: true}, {Target: &target, Top: 2, Seed: 3},
+	} {
+		var results [2]*backends.Result
+		for i, threads := range []int{1, 4} {
+			options.Threads = threads
+			results[i] = solve(t, problem, options)
+			results[i].Elapsed, results[i].History = 0, nil
+		}
+		if !reflect.DeepEqual(results[0], results[1]) {
+			t.Errorf("with %+v, one thread gives\n%+v\nand four give\n%+v", options, results[0], results[1])
+		}
+	}
+}
+
+func TestStatedWork(t *testing.T) {
+	p := roughAssignment()
+	problem := wrap(p)
+	mean := func(betas [2]float64) (total float64) {
+		result := solve(t, problem, backends.Options{Reads: 7, Sweeps: 123, BetaRange: betas, KeepReads: true})
+		if result.Reads != 7 || result.Sweeps != 123 || len(result.Samples) != 7 || result.Stop != backends.Finished {
+			t.Fatalf("got %d reads of %d sweeps, %d samples and %s", result.Reads, result.Sweeps, len(result.Samples), result.Stop)
+		}
+		for i, sample := range result.Samples {
+			if cost := p.Cost(p.Decode(sample.Bits)).Float(); cost != sample.Energy || cost != result.Energies[i] {
+				t.Errorf("read %d costs %v, but is reported at %v and %v", i, cost, sample.Energy, result.Energies[i])
+			}
+			total += sample.Energy / 7
+		}
+		return total
+	}
+	if hot, cooled := mean([2]float64{1e-6, 1e-5}), mean([2]float64{1e-3, 0.1}); hot < cooled+1000 {
+		t.Errorf("the mean is %v when hot, and %v when cooled", hot, cooled)
+	}
+}
+
+func TestTopListsTheBest(t *testing.T) {
+	const top = 5
+	for seed := range uint64(8) {
+		p := generate("route", seed)
+		var want, got []float64
+		for a := range factoredtest.Assignments(p) {
+			if p.Feasible(a) {
+				want = append(want, p.Cost(a).Float())
+			}
+		}
+		slices.Sort(want)
+		for _, sample := range solve(t, wrap(p), backends.Options{Top: top, Reads: 4}).Best {
+			got = append(got, sample.Energy)
+		}
+		if !slices.Equal(got, want[:top]) {
+			t.Errorf("seed %d: got %v, want %v", seed, got, want[:top])
+		}
+	}
+}
+
+func TestStart(t *testing.T) {
+	p := roughAssignment()
+	problem := wrap(p)
+	good := solve(t, problem, backends.Options{Reads: 1, Sweeps: 3000}).Best[0]
+	damaged := p.Decode(good.Bits)
+	damaged[0], damaged[1] = factored.Invalid, factored.Invalid
+	for _, start := range [][]bool{good.Bits, p.Encode(damaged)} {
+		result := solve(t, problem, backends.Options{Reads: 8, Sweeps: 1, Start: start, Seed: 5})
+		if result.Status != backends.Feasible || result.Best[0].Energy > good.Energy {
+			t.Errorf("got %s at %v from a start at %v", result.Status, result.Best[0].Energy, good.Energy)
+		}
+	}
+	clashing := p.Encode(make(factored.Assignment, len(p.Variables)))
+	if result := solve(t, problem, backends.Options{Reads: 1, Sweeps: 1, Start: clashing}); result.Status != backends.Feasible {
+		t.Errorf("got %s from a start that is no permutation", result.Status)
+	}
+}
+
+func TestStops(t *testing.T) {
+	problem := wrap(roughAssignment())
+	if result := solve(t, problem, backends.Options{Time: 20 * time.Millisecond}); result.Stop != backends.TimeUp || len(result.Best) != 1 {
+		t.Errorf("a time limit gave %s and %d samples", result.Stop, len(result.Best))
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// The read is endless, so only its report on the way can end it. The second run has no time at all.
+	endless := backends.Options{Reads: 1, Sweeps: math.MaxInt, Progress: func(backends.Improvement) { cancel() }}
+	for range 2 {
+		result, err := Solve(ctx, problem, endless)
+		if err != nil || result.Stop != backends.Interrupted || result.Status != backends.Feasible {
+			t.Errorf("an interruption gave %+v and %v", result, err)
+		}
+	}
+}
+
+func TestHugeDomains(t *testing.T) {
+	const aim = 123_456_789_012_345_678
+	d := newDraft(1)
+	vars := d.declare(2, factored.Interval(0, 1<<58), factored.Log)
+	sum, first := &factored.Expr{}, &factored.Expr{}
+	sum.Terms.Add(number.Int(3), factored.ValueOf(vars[0]))
+	sum.Terms.Add(number.Int(-2), factored.ValueOf(vars[1]))
+	first.Terms.Add(number.One, factored.ValueOf(vars[0]))
+	d.require(factored.Constraint{Kind: factored.Within, Expr: sum, Low: number.Int(8), High: number.Int(8)})
+	d.cost.Squares = []factored.Square{{Coef: number.One, Inner: first, Low: number.Int(aim), High: number.Int(aim)}}
+	zero := 0.0
+	got := d.Decode(solve(t, wrap(d.Problem), backends.Options{Target: &zero}).Best[0].Bits)
+	if want := (factored.Assignment{aim, (3*aim - 8) / 2}); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBareQUBO(t *testing.T) {
+	const bits = 12
+	d := newDraft(1)
+	var b qubo.Builder
+	for i := range bits * bits {
+		b.Add(i/bits, i%bits, d.NormFloat64())
+	}
+	q, err := b.Build(qubo.IndexLabels(bits))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := factoredtest.Optima(factored.Of(q.Problem()))
+	if got := solve(t, q.Problem(), backends.Options{}).Best[0]; math.Abs(q.Energy(got.Bits)-want.Float()) > 1e-9 {
+		t.Errorf("got %v, want %v", got.Energy, want)
+	}
+}
+
+func TestNothingToMove(t *testing.T) {
+	d := newDraft(1)
+	d.declare(2, factored.Interval(7, 7), factored.Log)
+	d.cost.Constant = number.Int(4)
+	if result := solve(t, wrap(d.Problem), backends.Options{}); result.Status != backends.Feasible || result.Best[0].Energy != 4 {
+		t.Errorf("got %+v", result)
+	}
+	d.require(factored.Constraint{Kind: factored.Forbid, Products: [][]factored.Factor{{}}})
+	if result := solve(t, wrap(d.Problem), backends.Options{}); result.Status != backends.Unknown || len(result.Best) != 1 {
+		t.Errorf("with a constraint that never holds, got %+v", result)
+	}
+}
+
+func TestRefusesAll(t *testing.T) {
+	if _, err := Solve(t.Context(), wrap(roughAssignment()), backends.Options{All: true}); err == nil {
+		t.Error("an annealer claims to count all optima")
+	}
+}
