@@ -11,24 +11,21 @@ import (
 // An anneal runs in stages, each at one temperature, and a stage in rounds, after each of which the
 // constraints' weights adapt. All are measured in the ledger's work, never by the clock.
 const (
-	moveWork      = 12 // of making up any move
+	moveWork   = 12 // of making up any move
+	scanWork   = 3  // of a swap that a scan refuses
+	scanLength = 64
+
 	leastRound    = 1000
-	stagesPerRead = 200
+	roundPerSlot  = 30
+	leastStage    = 20_000 // unless the read is very short: finding a temperature takes time too
 	mostStage     = 400_000
+	stagesPerRead = 200
 )
 
-var (
-	firstShare  = 0.1 // of the uphill moves, taken at the start
-	lastClimbs  = 0.05
-	boostShare  = 0.1
-	boostMemory = 50.0
-	roundWork   = 30.0
-	levelRate   = 1.05
-	levelDown   = 1.05
-	curve       = 1.0
+const (
+	lastClimbs = 0.04 // uphill moves taken in a sweep, at the cold end
+	quenchFrom = 0.98 // from this part of the way on, none is
 )
-
-const quenchFrom = 0.98
 
 // task describes one anneal.
 type task struct {
@@ -37,6 +34,7 @@ type task struct {
 	moves int64      // its exact length
 	betas [2]float64 // on the problem's scale, or zeros
 	start factored.Assignment
+	style style
 }
 
 // annealer runs one anneal after another. The energy of a point is its cost plus level times its weighted violations.
@@ -49,10 +47,7 @@ type annealer struct {
 	task        task
 	moves       int64
 	temperature float64
-	level       float64
-	steepest    float64 // the largest change of cost that a move was seen to make
-	wasFeasible bool    // at some time in this round
-	rounds      int
+	weights
 }
 
 func newAnnealer(plan *ledger.Plan, m *menu, top int) *annealer {
@@ -87,7 +82,10 @@ func (a *annealer) run(t task, supervise func() (progress float64, goOn bool)) {
 
 func (a *annealer) begin(t task) {
 	a.task, a.random, a.mix = t, generator(t.seed), newMix(a.kinds)
-	a.moves, a.rounds = 0, 0
+	a.moves, a.pair, a.weights, a.Curve = 0, [2]int32{}, weights{level: 1}, t.style.curve
+	if len(a.Problem.Costs) == 0 {
+		a.Curve.Bend = 0
+	}
 	a.Reset(a.Start(t.start, rand.New(&a.random)))
 	a.records.reset()
 	a.records.consider(true)
@@ -107,7 +105,6 @@ func (a *annealer) survey() {
 		}
 		a.Undo()
 	}
-	a.level, a.steepest = 1, 0
 	if costSize > 0 {
 		a.level = costSize / max(penaltySize, 1)
 	}
@@ -132,16 +129,17 @@ func (a *annealer) temperatureAt(progress float64) float64 {
 	if a.task.start != nil {
 		progress = (1 + progress) / 2
 	}
-	lastShare := min(lastClimbs/float64(len(a.Slots)), firstShare/10)
-	return a.thermostat.temperature(firstShare*math.Pow(lastShare/firstShare, math.Pow(progress, curve)), a.temperature)
+	first := a.task.style.firstShare
+	last := min(lastClimbs/float64(len(a.Slots)), first/10)
+	return a.thermostat.temperature(first*math.Pow(last/first, progress), a.temperature)
 }
 
 func (a *annealer) stage(progress float64) {
-	work, moves := min(a.task.work/stagesPerRead, mostStage), int64(math.MaxInt64)
+	work, moves := min(max(a.task.work/stagesPerRead, min(a.task.work/25, leastStage)), mostStage), int64(math.MaxInt64)
 	if a.task.moves > 0 {
 		work, moves = mostStage, min(a.moves+a.task.moves/stagesPerRead+1, a.task.moves)
 	}
-	round := max(leastRound, min(int64(roundWork)*int64(len(a.Slots)), mostStage))
+	round := max(leastRound, min(roundPerSlot*int64(len(a.Slots)), work/2))
 	for end := a.Work + work; ; {
 		a.round(round, moves)
 		a.reweigh(progress)
@@ -153,13 +151,13 @@ func (a *annealer) stage(progress float64) {
 
 // round gives each kind of move its share of some work.
 func (a *annealer) round(work, mostMoves int64) {
-	a.wasFeasible = len(a.Violated()) == 0
+	a.metFeasible = len(a.Violated()) == 0
 	for i := range a.mix {
 		r := &a.mix[i]
 		r.credit = min(r.credit, 0) + int64(r.share*float64(work))
 		began := a.Work
 		for a.Work-began < r.credit && a.moves < mostMoves && (r.kind != mend || len(a.Violated()) > 0) {
-			if a.try(r.kind) {
+			if r.kind == scan && a.scan(mostMoves) || r.kind != scan && a.try(r.kind) {
 				r.taken++
 			}
 		}
@@ -168,12 +166,34 @@ func (a *annealer) round(work, mostMoves int64) {
 	}
 }
 
-// try makes one move by the rule of Metropolis et al. (1953), and reports whether it changed the energy.
+// try makes one move, and reports whether it changed the energy.
 func (a *annealer) try(k kind) bool {
 	a.moves++
 	a.Work += moveWork
 	repairs, ok := a.propose(k)
-	allowed := a.temperature * a.random.exponential()
+	return a.decide(ok, repairs, a.temperature*a.random.exponential())
+}
+
+// scan is try for a run of swaps. It refuses most of them without troubling the ledger.
+func (a *annealer) scan(mostMoves int64) bool {
+	for end := min(a.moves+scanLength, mostMoves); a.moves < end; {
+		a.moves++
+		a.Work += scanWork
+		first, second := a.nextPair()
+		allowed := a.temperature * a.random.exponential()
+		if gain, whole := a.SwapGain(first, second); whole && float64(gain) > allowed {
+			a.thermostat.observe(float64(gain))
+			continue
+		}
+		a.Work += moveWork
+		return a.decide(a.swap(first, second), 0, allowed)
+	}
+	return false
+}
+
+// decide takes the move under way if it climbs no more than is allowed (Metropolis et al., 1953).
+// While it climbs more and repairs are left, it repairs something that the move made worse.
+func (a *annealer) decide(ok bool, repairs int, allowed float64) bool {
 	for ; ok; repairs-- {
 		cost, penalty := a.Price()
 		a.steepest = max(a.steepest, cost)
@@ -193,28 +213,10 @@ func (a *annealer) try(k kind) bool {
 			break
 		}
 		a.Commit()
-		a.wasFeasible = a.wasFeasible || len(a.Violated()) == 0
+		a.metFeasible = a.metFeasible || len(a.Violated()) == 0
 		a.records.consider(climb >= 0)
 		return climb != 0
 	}
 	a.Undo()
 	return false
-}
-
-// reweigh adapts the weights of the constraints. One that stays violated grows heavier and then slowly forgets,
-// as in the breakout method (Morris, 1993). The level of all of them together keeps the walk along the
-// border of the feasible region, where the optimum is.
-func (a *annealer) reweigh(progress float64) {
-	const relaxEvery = 8
-	a.Boost(boostShare)
-	if a.rounds++; a.rounds%relaxEvery == 0 {
-		a.Relax(1 - relaxEvery/boostMemory)
-	}
-	switch {
-	case a.steepest == 0 || a.Constraints() == 0:
-	case a.wasFeasible:
-		a.level = max(a.level/levelDown, a.steepest*0x1p-64)
-	default:
-		a.level = min(a.level*levelRate, a.steepest*math.Exp2(2+10*progress))
-	}
 }

@@ -11,7 +11,7 @@ import (
 // Amounts of the ledger's work. A core does some hundreds of millions in a second.
 const (
 	shortestRead = 50_000
-	usualWork    = 1_200_000_000 // in all, when the options say nothing
+	usualWork    = 500_000_000 // in all, when the options say nothing
 	leastWork    = 4_000_000
 )
 
@@ -51,8 +51,8 @@ func (e *effort) stated() bool { return e.options.Reads > 0 || e.options.Sweeps 
 
 // task returns the read with a given number, and whether there is one. It depends on nothing that was found.
 func (e *effort) task(read int) (t task, ok bool) {
-	t = task{seed: rand.NewPCG(e.options.Seed, uint64(read)).Uint64(), betas: e.options.BetaRange}
-	if e.stated() || read%2 == 0 {
+	t = task{seed: rand.NewPCG(e.options.Seed, uint64(read)).Uint64(), betas: e.options.BetaRange, style: styles[read%len(styles)]}
+	if e.stated() || read/len(styles)%2 == 0 {
 		t.start = e.start
 	}
 	if e.stated() {

@@ -12,6 +12,7 @@ const (
 	jump     kind = iota // one slot to any position
 	step                 // one slot to a near position
 	trade                // two slots that are in no group exchange positions
+	scan                 // the next pair of slots under dense look-ups swaps
 	reroute              // a stretch of a chain is turned or carried
 	compound             // one change, then repairs of what it broke
 	mend                 // the repair of a violated constraint, then perhaps of what that broke
@@ -25,6 +26,8 @@ type menu struct {
 	chained []int32
 	stops   []stop // by slot, if there are chains
 	choices int64  // about how many moves are worth trying at one point
+
+	firstSwappable, swappable int32
 }
 
 // stop is a slot's place in a chain.
@@ -35,6 +38,7 @@ type stop struct {
 
 func newMenu(plan *ledger.Plan) *menu {
 	m := &menu{}
+	m.firstSwappable, m.swappable = plan.Swappable()
 	for i, slot := range plan.Slots {
 		if slot.Domain.Size() > fewPositions {
 			m.wide = append(m.wide, int32(i))
@@ -57,6 +61,7 @@ func newMenu(plan *ledger.Plan) *menu {
 		jump:     len(plan.Slots) > 0,
 		step:     len(m.wide) > 0 && plan.HasBands() || len(m.wide) > 0 && len(m.loose) > 0,
 		trade:    len(m.loose) > 1 && plan.HasBands(),
+		scan:     m.swappable > 1,
 		reroute:  len(m.chained) > 0,
 		compound: len(plan.Slots) > 1 && plan.HasBands(),
 		mend:     len(plan.Slots) > 0 && plan.Constraints() > 0,
@@ -78,6 +83,8 @@ func (w *walker) propose(k kind) (repairs int, ok bool) {
 		return 0, w.step(w.wide[w.random.below(len(w.wide))])
 	case trade:
 		return 0, w.trade()
+	case scan:
+		return 0, w.swap(w.nextPair())
 	case reroute:
 		return 0, w.reroute()
 	case compound:

@@ -13,6 +13,7 @@ type walker struct {
 	*ledger.Ledger
 	*menu
 	random generator
+	pair   [2]int32 // the last that a scan came to, counted from the first swappable slot
 }
 
 func (w *walker) anySlot() int32 { return int32(w.random.below(len(w.Slots))) }
@@ -57,7 +58,20 @@ func (w *walker) nudge(slot int32) bool {
 
 // trade makes two slots that are in no group exchange their positions.
 func (w *walker) trade() bool {
-	a, b := w.loose[w.random.below(len(w.loose))], w.loose[w.random.below(len(w.loose))]
+	return w.swap(w.loose[w.random.below(len(w.loose))], w.loose[w.random.below(len(w.loose))])
+}
+
+// nextPair goes through all pairs of swappable slots in turn, which misses none for long (Connolly, 1990).
+func (w *walker) nextPair() (a, b int32) {
+	if w.pair[0]++; w.pair[0] >= w.pair[1] {
+		if w.pair = [2]int32{0, w.pair[1] + 1}; w.pair[1] == w.swappable {
+			w.pair[1] = 1
+		}
+	}
+	return w.firstSwappable + w.pair[0], w.firstSwappable + w.pair[1]
+}
+
+func (w *walker) swap(a, b int32) bool {
 	atA, atB := w.Positions[a], w.Positions[b]
 	if atA == atB || atA >= w.Slots[b].Domain.Size() || atB >= w.Slots[a].Domain.Size() {
 		return false

@@ -13,6 +13,7 @@ import (
 func newWalker(p *factored.Problem, seed uint64) *walker {
 	plan := ledger.NewPlan(shape.Find(p))
 	w := &walker{Ledger: ledger.New(plan), menu: newMenu(plan), random: generator(seed)}
+	w.Curve = styles[seed%2].curve
 	w.Reset(w.Start(nil, rand.New(&w.random)))
 	return w
 }

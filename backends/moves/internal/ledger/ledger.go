@@ -11,13 +11,15 @@ import (
 type Ledger struct {
 	*Plan
 	Positions []int64 // by slot, with the move being tried; not to be written
-	Work      int64   // a count of steps that grows about as time does, but is the same on every run
+	Curve     Curve
+	Work      int64 // a count of steps that grows about as time does, but is the same on every run
 
-	settled []int64 // Positions before the move
-	values  []int64
-	holders []int32 // by symbol, before the move
-	sums    []sum
-	fields  []int64 // by literal
+	settled      []int64 // Positions before the move
+	values       []int64
+	holders      []int32 // by symbol, before the move
+	sums         []sum
+	fields       []int64 // of the pairs, by literal
+	field, shift []int64 // of the dense look-ups, and room to update it
 
 	changes []change
 	touched []int32
@@ -49,6 +51,9 @@ func New(p *Plan) *Ledger {
 	}
 	if len(p.pairs.items) > 0 {
 		l.fields = make([]int64, len(p.pairs.starts))
+	}
+	if p.dense.hasField() {
+		l.field = p.dense.originField()
 	}
 	for slot, t := range p.terms {
 		if l.values[slot] = t.domain.Min(); t.paired {
@@ -103,8 +108,7 @@ func (l *Ledger) Swap(a int32, toA int64, b int32, toB int64) {
 		l.Set(b, toB)
 		return
 	}
-	l.sums[objective].trial += l.dense.swap(l.Positions, a, b)
-	l.Work += int64(l.dense.size) * int64(len(l.dense.layers)) / 3
+	l.sums[objective].trial += l.denseSwap(a, b)
 	l.moveSums(a, toA)
 	l.moveSums(b, toB)
 }
@@ -183,10 +187,13 @@ func (l *Ledger) Price() (cost, penalty float64) {
 	for _, index := range l.touched {
 		s := &l.sums[index]
 		before, after := s.distance(s.value), s.distance(s.trial)
+		if before == after {
+			continue
+		}
 		if s.kind == square {
 			cost += s.squareGain(before, after)
 		} else {
-			penalty += s.weight * (float64(after-before) + s.toll*float64(min(after, 1)-min(before, 1)))
+			penalty += l.Curve.gain(s, before, after)
 		}
 	}
 	l.Work += int64(len(l.touched))
@@ -211,6 +218,9 @@ func (l *Ledger) Undo() {
 func (l *Ledger) Commit() {
 	if l.chain != nil {
 		l.finishSplice()
+	}
+	if l.field != nil {
+		l.updateField()
 	}
 	for _, c := range l.changes {
 		l.settle(c)

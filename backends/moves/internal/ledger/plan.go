@@ -107,14 +107,14 @@ const (
 )
 
 type sum struct {
-	value, trial int64 // before and after the move being tried
-	low, high    int64
-	weight       float64
-	toll         float64 // what any violation adds to its distance, so that a near miss is not almost free
-	place        int32   // in the list of violated constraints, or none
-	kind         kind
-	touched      bool
-	boosted      bool
+	value, trial    int64 // before and after the move being tried
+	low, high       int64
+	weight          float64
+	grain, perGrain float32 // of a constraint: how far a typical lever moves it, and the inverse
+	place           int32   // in the list of violated constraints, or none
+	kind            kind
+	touched         bool
+	boosted         bool
 }
 
 func (s *sum) distance(value int64) int64 {
@@ -198,7 +198,7 @@ func (b *builder) reserve() {
 
 // open starts a new sum. The levers that are added from now on are its own.
 func (b *builder) open(s sum) int32 {
-	s.place = none
+	s.place, s.grain, s.perGrain = none, 1, 1
 	b.sums = append(b.sums, s)
 	b.levers.starts = append(b.levers.starts, int32(len(b.levers.items)))
 	return int32(len(b.sums) - 1)
@@ -263,5 +263,6 @@ func (b *builder) weigh() {
 		}
 		typical = math.Exp(logs / float64(len(levers)))
 	}
-	b.sums[last].weight, b.sums[last].toll = 1/typical, (typical-1)/4
+	s := &b.sums[last]
+	s.weight, s.grain, s.perGrain = 1/typical, float32(typical), float32(1/typical)
 }

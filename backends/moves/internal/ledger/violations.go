@@ -5,6 +5,19 @@ import "github.com/quboc/quboc/internal/factored"
 // maxExcess caps one constraint's part of Excess, so that the total cannot overflow.
 const maxExcess = 1 << 36
 
+// Curve shapes the penalty of a constraint that is d grains from its band: nearly Toll + d + Bend * d^2, times its weight.
+type Curve struct {
+	Toll float64 // keeps a miss by far less than a grain from being almost free
+	Bend float64 // keeps an objective from paying for any distance at all
+}
+
+// gain returns what a constraint's penalty gains when its distance from its band changes.
+func (c *Curve) gain(s *sum, before, after int64) float64 {
+	slope := 1 + c.Bend*float64(s.perGrain)*(float64(after)+float64(before))
+	toll := c.Toll * float64(s.grain-1) * float64(min(after, 1)-min(before, 1))
+	return s.weight * (slope*float64(after-before) + toll)
+}
+
 // account notes that a constraint's distance from its band has changed.
 func (l *Ledger) account(index int32, before, after int64) {
 	l.excess += min(after, maxExcess) - min(before, maxExcess)
