@@ -26,7 +26,7 @@ type job struct {
 	reads  int // the lanes that count
 	sweeps int
 	span   span
-	start  []bool // nil for random bits
+	start  kernel.Start
 
 	selects    bool // on the way, good reads take the place of bad ones
 	recombines bool // at the end, the best read takes over the better parts of the others
@@ -36,7 +36,7 @@ type job struct {
 // plan is a sequence of jobs that depends on neither the threads nor the clock.
 type plan struct {
 	options backends.Options
-	spans   spans
+	survey  survey
 	sparse  bool
 	// wantsWarm says that the answer need not be a local minimum: it may be the second best, or a weight may be too light.
 	wantsWarm bool
@@ -45,9 +45,9 @@ type plan struct {
 	runs   []int // how often each length has been issued; the lengths double from shortestAnneal
 }
 
-func newPlan(q *qubo.QUBO, options backends.Options, spans spans, constrained bool) *plan {
+func newPlan(q *qubo.QUBO, options backends.Options, survey survey, constrained bool) *plan {
 	p := &plan{
-		options: options, spans: spans,
+		options: options, survey: survey,
 		sparse: 2*q.Couplers() <= maxSparseDegree*q.Bits(), wantsWarm: constrained || options.Top > 1,
 	}
 	for sweeps := int64(shortestAnneal); sweeps <= min(longestAnnealPerBit*int64(q.Bits()+1), math.MaxInt32); sweeps *= 2 {
@@ -60,13 +60,13 @@ func statesWork(options backends.Options) bool { return options.Reads > 0 || opt
 
 // next returns the next job, if there is one.
 func (p *plan) next() (job, bool) {
-	next := job{index: p.issued, reads: kernel.Lanes, span: p.spans.focused}
+	next := job{index: p.issued, reads: kernel.Lanes, span: p.survey.focused, start: kernel.Start{Thinning: p.survey.thinning}}
 	if statesWork(p.options) {
 		p.followOptions(&next)
 	} else {
 		p.vary(&next)
 	}
-	if next.start != nil {
+	if next.start.Bits != nil {
 		next.span = next.span.lowerHalf()
 	}
 	p.issued++
@@ -75,7 +75,7 @@ func (p *plan) next() (job, bool) {
 
 // followOptions makes independent reads of the stated length.
 func (p *plan) followOptions(j *job) {
-	j.sweeps, j.start = cmp.Or(p.options.Sweeps, defaultSweeps), p.options.Start
+	j.sweeps, j.start.Bits = cmp.Or(p.options.Sweeps, defaultSweeps), p.options.Start
 	if p.options.Reads > 0 || p.options.Time == 0 {
 		j.reads = min(j.reads, cmp.Or(p.options.Reads, defaultReads)-j.index*kernel.Lanes)
 	}
@@ -88,13 +88,16 @@ func (p *plan) vary(j *job) {
 	run := p.runs[level]
 	p.runs[level]++
 	j.sweeps = shortestAnneal << level
-	// Selection makes the reads alike, which leaves less to recombine.
-	j.selects, j.recombines = (run%2 == 0) != p.sparse, p.sparse
+	j.selects = run%4 < 2
+	if p.sparse {
+		// Selection makes the reads alike, which leaves less to recombine.
+		j.selects, j.recombines = run%2 == 1, true
+	}
 	switch {
 	case run%4 == 2:
-		j.span, j.glimpses = p.spans.wide, p.wantsWarm
+		j.span, j.glimpses = p.survey.wide, p.wantsWarm
 	case run%4 == 1 || j.index == 0:
-		j.start = p.options.Start
+		j.start.Bits = p.options.Start
 	}
 }
 

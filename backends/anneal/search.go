@@ -57,12 +57,12 @@ func (s *search) run(ctx context.Context, kernelName string) error {
 		return nil
 	}
 	batch := graph.NewBatch()
-	spans := givenSpans(s.options.BetaRange)
+	known := givenSurvey(s.options.BetaRange)
 	if s.options.BetaRange == [2]float64{} {
-		spans = deriveSpans(ctx, batch, s.options.Seed)
+		known = pilot(ctx, batch, s.options.Seed)
 	}
 	s.zero = 1e-9 * (1 + math.Abs(graph.QUBO().Offset()))
-	s.plan = newPlan(graph.QUBO(), s.options, spans, s.traits.constrained)
+	s.plan = newPlan(graph.QUBO(), s.options, known, s.traits.constrained)
 
 	work := func(batch kernel.Batch, j job) {
 		for more := true; more; j, more = s.take(ctx) {

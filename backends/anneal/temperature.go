@@ -3,6 +3,7 @@ package anneal
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/quboc/quboc/backends/anneal/internal/kernel"
@@ -49,20 +50,22 @@ func (s span) lowerHalf() span {
 	return s
 }
 
-// spans are the two ranges of temperature that a search uses.
-type spans struct {
-	focused span // where most bits freeze
-	wide    span // where any bit does
+// survey is what a search knows of its problem before it begins.
+type survey struct {
+	focused  span // where most bits freeze
+	wide     span // where any bit does
+	thinning int  // for kernel.Start
 }
 
-func givenSpans(betaRange [2]float64) spans {
+// givenSurvey stands for the pilot run when the temperatures are given.
+func givenSurvey(betaRange [2]float64) survey {
 	given := span{hot: finite(1 / betaRange[0]), cold: finite(1 / betaRange[1]), given: true}
-	return spans{given, given}
+	return survey{focused: given, wide: given}
 }
 
-// deriveSpans makes the pilot run.
-func deriveSpans(ctx context.Context, batch kernel.Batch, seed uint64) spans {
-	batch.Reset(ctx, seed, math.MaxUint64, nil)
+// pilot takes a batch downhill and surveys the local minima.
+func pilot(ctx context.Context, batch kernel.Batch, seed uint64) survey {
+	batch.Reset(ctx, seed, math.MaxUint64, kernel.Start{})
 	for range pilotSweeps {
 		batch.Sweep(ctx, 0)
 	}
@@ -70,10 +73,10 @@ func deriveSpans(ctx context.Context, batch kernel.Batch, seed uint64) spans {
 	for lane := 0; lane < kernel.Lanes && len(rises) < pilotRises; lane++ {
 		rises = append(rises, batch.Rises(lane)...)
 	}
-	return spansFor(rises)
+	return surveyOf(rises)
 }
 
-func spansFor(rises []kernel.Rise) spans {
+func surveyOf(rises []kernel.Rise) survey {
 	var sizes []float64
 	var disputedSet, disputedClear, all mean
 	set := 0
@@ -93,7 +96,7 @@ func spansFor(rises []kernel.Rise) spans {
 		}
 	}
 	if len(sizes) == 0 {
-		return spans{span{hot: 1, cold: 1}, span{hot: 1, cold: 1}}
+		return survey{focused: span{hot: 1, cold: 1}, wide: span{hot: 1, cold: 1}} // the energy is flat
 	}
 	slices.Sort(sizes)
 	// Bits on which the minima agree need not melt, and the others melt by whichever way is easier.
@@ -103,9 +106,10 @@ func spansFor(rises []kernel.Rise) spans {
 	imbalance := math.Abs(math.Log(float64(set+1) / float64(len(rises)-set+1)))
 	hot := finite(typical / (meltExponent + imbalance))
 	cold := finite(min(sizes[int(smallQuantile*float64(len(sizes)))]/freezeExponent, hot/minRatio))
-	return spans{
-		focused: span{hot: hot, cold: cold},
-		wide:    span{hot: max(hot, finite(sizes[len(sizes)-1]/meltExponent)), cold: min(cold, finite(sizes[0]/freezeExponent))},
+	return survey{
+		thinning: max(bits.Len(uint(len(rises)/(set+1)))-2, 0),
+		focused:  span{hot: hot, cold: cold},
+		wide:     span{hot: max(hot, finite(sizes[len(sizes)-1]/meltExponent)), cold: min(cold, finite(sizes[0]/freezeExponent))},
 	}
 }
 

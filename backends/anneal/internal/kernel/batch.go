@@ -10,8 +10,8 @@ import (
 // Batch is Lanes reads that are annealed together. Temperatures and energies are on the QUBO's scale.
 // It belongs to one goroutine. A method that takes a context leaves its work half done if that ends.
 type Batch interface {
-	// Reset begins new reads, from start or else from random bits. All their randomness is fixed by seed and stream.
-	Reset(ctx context.Context, seed, stream uint64, start []bool)
+	// Reset begins new reads. All their randomness is fixed by seed and stream.
+	Reset(ctx context.Context, seed, stream uint64, start Start)
 	// Sweep offers every bit of every read one flip.
 	Sweep(ctx context.Context, temperature float64)
 	// Recombine improves the best read with parts of the others, for at most the given Work.
@@ -24,6 +24,14 @@ type Batch interface {
 	Select(count int)
 	// Reads returns a copy of the reads as they stand.
 	Reads() *Reads
+}
+
+// Start says where reads begin. The zero value is uniformly random bits.
+type Start struct {
+	Bits []bool // for every lane, if not nil
+	// Thinning halves the share of random bits that are set, so many times. Where solutions have few set
+	// bits, setting half of them and clearing those again would cost more than a short anneal.
+	Thinning int
 }
 
 // Rise describes the flip of one bit in one read.
@@ -60,7 +68,7 @@ func alignedFields[T lane](n int) [][Lanes]T {
 	return unsafe.Slice((*[Lanes]T)(room[skip:]), n)
 }
 
-func (b *batch[T]) Reset(ctx context.Context, seed, stream uint64, start []bool) {
+func (b *batch[T]) Reset(ctx context.Context, seed, stream uint64, start Start) {
 	// Neighbouring seeds of a PCG give related streams, so they are scrambled first.
 	b.random.Seed(seed, stream)
 	b.random.Seed(b.random.Uint64(), b.random.Uint64())
@@ -76,10 +84,8 @@ func (b *batch[T]) Reset(ctx context.Context, seed, stream uint64, start []bool)
 	for _, end := range b.groups {
 		flips := b.flips[:0]
 		for i := first; i < end; i++ {
-			if start == nil {
-				flips = append(flips, flip{uint32(b.random.Uint64()), uint32(i)})
-			} else if start[b.original[i]] {
-				flips = append(flips, flip{math.MaxUint32, uint32(i)})
+			if lanes := b.startingLanes(start, i); lanes != 0 {
+				flips = append(flips, flip{lanes, uint32(i)})
 			}
 		}
 		b.flip(flips)
@@ -87,6 +93,19 @@ func (b *batch[T]) Reset(ctx context.Context, seed, stream uint64, start []bool)
 			return
 		}
 	}
+}
+
+// startingLanes returns the lanes in which a bit begins set.
+func (b *batch[T]) startingLanes(start Start, bit int) uint32 {
+	lanes := uint32(math.MaxUint32)
+	if start.Bits == nil {
+		for range start.Thinning + 1 {
+			lanes &= uint32(b.random.Uint64())
+		}
+	} else if !start.Bits[b.original[bit]] {
+		lanes = 0
+	}
+	return lanes
 }
 
 func (b *batch[T]) Sweep(ctx context.Context, temperature float64) {
