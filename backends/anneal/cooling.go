@@ -58,19 +58,19 @@ func (s *search) cool(ctx context.Context, batch kernel.Batch, o *outcome, sweep
 	clock := s.hurry()
 	nextSelection, nextGlimpse := firstSelection, 0.0
 	for progress := 0.0; o.swept < sweeps && progress < 1 && ctx.Err() == nil; o.swept++ {
-		progress = max(float64(o.swept)/float64(max(sweeps-1, 1)), clock())
-		if sweeps == 1 {
-			progress = 1
+		progress = 1
+		if sweeps > 1 {
+			progress = max(float64(o.swept)/float64(sweeps-1), clock())
+		}
+		if o.glimpses && progress >= nextGlimpse {
+			o.warm = append(o.warm, batch.Reads())
+			nextGlimpse += glimpseStep
 		}
 		if o.selects && progress >= nextSelection {
 			batch.Select(selectedReads)
 			nextSelection = progress + max(selectionStep, minSweepsBetweenSelections/float64(sweeps))
 		}
 		batch.Sweep(ctx, o.span.at(progress))
-		if o.glimpses && progress >= nextGlimpse {
-			o.warm = append(o.warm, batch.Reads())
-			nextGlimpse += glimpseStep
-		}
 	}
 }
 

@@ -37,7 +37,7 @@ func (e *effort) add(work int64, sweeps int, lowest float64) {
 
 func (e *effort) enough(bits int, solved bool) bool {
 	size := int64(bits + 1)
-	settled := solved && e.repeats >= settledRepeats &&
-		e.work >= max(settledFactor*e.workToBest, minWork) && e.sweeps >= minSweepsPerBit*size
-	return settled || e.work >= maxWork || e.sweeps >= maxSweepsPerBitSquared*size*size
+	settled := solved && e.repeats >= settledRepeats && e.work >= settledFactor*e.workToBest && e.sweeps >= minSweepsPerBit*size
+	exhausted := float64(e.sweeps) >= maxSweepsPerBitSquared*float64(size*size)
+	return e.work >= maxWork || e.work >= minWork && (settled || exhausted)
 }

@@ -95,7 +95,7 @@ func (p *plan) vary(j *job) {
 	}
 	switch {
 	case run%4 == 2:
-		j.span, j.glimpses = p.survey.wide, p.wantsWarm
+		j.span, j.start.Thinning, j.glimpses = p.survey.wide, 0, p.wantsWarm
 	case run%4 == 1 || j.index == 0:
 		j.start.Bits = p.options.Start
 	}

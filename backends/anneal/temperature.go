@@ -109,7 +109,7 @@ func surveyOf(rises []kernel.Rise) survey {
 	return survey{
 		thinning: max(bits.Len(uint(len(rises)/(set+1)))-2, 0),
 		focused:  span{hot: hot, cold: cold},
-		wide:     span{hot: max(hot, finite(sizes[len(sizes)-1]/meltExponent)), cold: min(cold, finite(sizes[0]/freezeExponent))},
+		wide:     span{hot: finite(sizes[len(sizes)-1]), cold: min(cold, finite(sizes[0]/freezeExponent))},
 	}
 }
 
