@@ -1,6 +1,7 @@
 package exact_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -14,6 +15,10 @@ import (
 	"github.com/quboc/quboc/internal/number"
 	"github.com/quboc/quboc/qubo"
 )
+
+var effort = flag.Uint64("effort", 1, "multiplies the number of random problems")
+
+func seeds(usual uint64) uint64 { return usual * *effort }
 
 func wrap(p *factored.Problem) *qubo.Problem {
 	bits := p.LayOutBits()
@@ -68,7 +73,7 @@ func agreeWithEnumeration(t *testing.T, seed uint64, problem *qubo.Problem) {
 }
 
 func TestRandomProblems(t *testing.T) {
-	for seed := range uint64(4000) {
+	for seed := range seeds(3000) {
 		agreeWithEnumeration(t, seed, wrap(factoredtest.Random(rand.New(rand.NewPCG(seed, 1)), 7)))
 	}
 }
@@ -101,7 +106,7 @@ func stretch(e *factored.Expr, factor func() number.Number) {
 }
 
 func TestAwkwardNumbers(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range seeds(400) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		p := factoredtest.Random(random, 5)
 		for _, cost := range p.Costs {

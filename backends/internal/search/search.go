@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/internal/pool"
@@ -69,8 +70,13 @@ func start(job *crew.Job, p *factored.Problem, bits []bool) {
 }
 
 func explore(job *crew.Job, p *factored.Problem) {
+	constrained := slices.ContainsFunc(p.Rules, func(rule factored.Rule) bool { return len(rule.Constraints) > 0 })
+	if !constrained && len(p.Costs) > 0 {
+		searchComponents(job, p, totalCost(p))
+		return
+	}
 	scaler := scaled.NewScaler(p)
-	tree.Search(job, p, scaler, scaler.Scale(totalCost(p)))
+	tree.Search(job, p, scaler, scaler.Scale(totalCost(p), scaled.Limit))
 }
 
 func totalCost(p *factored.Problem) *factored.Expr {

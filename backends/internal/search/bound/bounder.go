@@ -163,6 +163,8 @@ func (b *Bounder) raise(extra, scale float64) (room float64) {
 	return allowed - sure
 }
 
+func (b *Bounder) unlimited() bool { return b.limit == scaled.Infinite }
+
 func (b *Bounder) suggest(d store.Decision) {
 	if !b.Suggests {
 		b.Suggestion, b.Suggests = d, true
@@ -173,14 +175,11 @@ func (b *Bounder) suggest(d store.Decision) {
 func (b *Bounder) Prefer(v store.Var) (store.Decision, bool) {
 	m, s := b.model, b.store
 	if m.first[v] >= 0 && store.Listed(m.problem.Variables[v]) {
-		surcharges, cheapest, differ := b.of(v), s.Low(v), false
-		for at := s.Next(v, cheapest); at >= 0; at = s.Next(v, at) {
-			if differ = differ || surcharges[at] != surcharges[cheapest]; surcharges[at] < surcharges[cheapest] {
-				cheapest = at
+		d, surcharges := b.cheapest(v), b.of(v)
+		for at := s.Low(v); at >= 0; at = s.Next(v, at) {
+			if surcharges[at] != surcharges[d.Position] {
+				return d, true
 			}
-		}
-		if differ {
-			return store.Decision{Var: v, Position: cheapest}, true
 		}
 	}
 	lower := s.Halve(v)
@@ -190,6 +189,17 @@ func (b *Bounder) Prefer(v store.Var) (store.Decision, bool) {
 		return lower.Not(), true
 	}
 	return lower, lowLeast != highLeast || lowMost != highMost
+}
+
+// cheapest returns the decision for the position of a priced variable with the least surcharge.
+func (b *Bounder) cheapest(v store.Var) store.Decision {
+	surcharges, best := b.of(v), b.store.Low(v)
+	for at := best; at >= 0; at = b.store.Next(v, at) {
+		if surcharges[at] < surcharges[best] {
+			best = at
+		}
+	}
+	return store.Decision{Var: v, Position: best}
 }
 
 // try returns the range of the parts without prices on a branch.

@@ -36,6 +36,8 @@ type Model struct {
 	rest     scaled.Sum
 
 	relaxations []func() relaxation
+	route       *route
+	program     *program
 }
 
 // pair is a look-up by two variables.
@@ -64,9 +66,14 @@ func NewModel(root *store.Store, cost *scaled.Sum, network *propagate.Network) *
 			prices[at] += slope.Coef * int64(at)
 		}
 	}
-	m.findPermutations(root)
-	m.findConflicts()
-	m.findProgram(root, network)
+	m.findPermutation()
+	conflicts := m.findConflicts()
+	if m.program = m.findProgram(root, network.Rows, conflicts != nil); m.program != nil {
+		m.relaxations = append(m.relaxations, m.program.newLinear)
+	}
+	if conflicts != nil {
+		m.relaxations = append(m.relaxations, conflicts.newCover)
+	}
 	return m
 }
 
@@ -115,7 +122,13 @@ func (m *Model) addProduct(p scaled.Product) {
 }
 
 // Size returns about how many words a Bounder holds.
-func (m *Model) Size() int64 { return int64(len(m.prices)) }
+func (m *Model) Size() int64 {
+	size := 4 * len(m.prices)
+	if m.program != nil {
+		size += len(m.program.rows) * len(m.program.columns)
+	}
+	return int64(size)
+}
 
 // constraints returns the problem's constraints of one kind.
 func (m *Model) constraints(kind factored.Kind) []*factored.Constraint {

@@ -70,9 +70,9 @@ func NewNetwork(p *factored.Problem, scaler *scaled.Scaler) *Network {
 			case factored.AllDifferent:
 				n.addAllDifferent(c)
 			case factored.Within:
-				n.addWithin(c, scaler.Scale(c.Expr))
+				n.addWithin(c, scaler.Scale(c.Expr, scaled.Limit))
 			case factored.NotEqual:
-				n.addNotEqual(c, scaler.Scale(c.Expr))
+				n.addNotEqual(c, scaler.Scale(c.Expr, scaled.Limit))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ type within struct {
 func (n *Network) addWithin(c *factored.Constraint, form *scaled.Form) {
 	p := &within{form, c, form.Ceil(c.Low), form.Floor(c.High)}
 	n.Rows = append(n.Rows, Row{&form.Sum, p.low - form.Margin, p.high + form.Margin})
-	scope, events := form.Variables(), store.Shrunk
+	scope, events := scaled.Variables(c.Expr), store.Shrunk
 	if form.Margin == 0 && form.Linear() {
 		events = store.Raised | store.Lowered
 	}
@@ -53,7 +53,7 @@ type notEqual struct {
 }
 
 func (n *Network) addNotEqual(c *factored.Constraint, form *scaled.Form) {
-	p := &notEqual{form, c, form.Variables(), form.Floor(c.Low), form.Floor(c.Low) == form.Ceil(c.Low)}
+	p := &notEqual{form, c, scaled.Variables(c.Expr), form.Floor(c.Low), form.Floor(c.Low) == form.Ceil(c.Low)}
 	n.nodes = append(n.nodes, node{propagator: p, Culprit: n.constrain(p.scope)})
 	for _, v := range p.scope {
 		n.watch(v, store.Settled)

@@ -13,7 +13,7 @@ const workPerExactPart = 100
 // Exact bounds the expression over the open positions without rounding. It is a point once they are fixed.
 func (f *Form) Exact(s *store.Store) factored.Span {
 	r := residue{store: s, renamed: map[store.Var]store.Var{}}
-	return r.problem.Bounds(r.of(f.source))
+	return r.problem.Bounds(r.of(f.Source))
 }
 
 // residue is what is left of an expression at a node, on variables that have only their open intervals.
@@ -74,9 +74,9 @@ func (r *residue) rename(v store.Var) store.Var {
 	return name
 }
 
-// Variables returns the variables of the expression, in order and once each.
-func (f *Form) Variables() []store.Var {
-	vars := appendVariables(nil, f.source)
+// Variables returns the variables of an expression, in order and once each.
+func Variables(e *factored.Expr) []store.Var {
+	vars := appendVariables(nil, e)
 	slices.Sort(vars)
 	return slices.Compact(vars)
 }

@@ -16,8 +16,9 @@ const (
 	// Infinite is beyond every value of a Sum, and can be added to one without overflow.
 	Infinite = 1 << 62
 
-	exactLimit   = 1 << 60
-	roundedLimit = 1 << 58
+	// Limit is the highest magnitude of a Sum: a few of them can still be added up.
+	Limit = 1 << 60
+
 	// factorLimit bounds a rounded table or the inside of a square, which are yet to be multiplied.
 	factorLimit = 1 << 26
 )
@@ -29,7 +30,7 @@ type Form struct {
 	Margin       int64
 	Magnitude    int64 // at least the sum of the largest magnitudes of the parts
 
-	source *factored.Expr
+	Source *factored.Expr
 }
 
 // Number returns what a value of the Sum stands for.
@@ -40,6 +41,14 @@ func (f *Form) Floor(n number.Number) int64 { return clamp(n.Sub(f.Offset).Floor
 
 // Ceil returns the first value of the Sum that stands for at least n, clamped to ±Infinite.
 func (f *Form) Ceil(n number.Number) int64 { return -clamp(f.Offset.Sub(n).FloorQuo(f.Unit)) }
+
+// Limit returns the highest value of the Sum at which the expression may be below n, or at it if ties count.
+func (f *Form) Limit(n number.Number, ties bool) int64 {
+	if ties {
+		return min(f.Floor(n)+f.Margin, Infinite)
+	}
+	return min(f.Ceil(n)-1+f.Margin, Infinite)
+}
 
 func clamp(whole number.Number) int64 {
 	if n, fits := whole.Int64(); fits {
@@ -65,13 +74,13 @@ func NewScaler(p *factored.Problem) *Scaler {
 	return &Scaler{problem: p, tables: map[tableKey]*Table{}, slopeAt: make([]int32, len(p.Variables))}
 }
 
-// Scale returns the Form of e, exact if it can be.
-func (sc *Scaler) Scale(e *factored.Expr) *Form {
-	form, _ := sc.scale(e, exactLimit, exactLimit)
+// Scale returns the Form of e with a Magnitude of at most limit, exact if it can be.
+func (sc *Scaler) Scale(e *factored.Expr, limit int64) *Form {
+	form, _ := sc.scale(e, limit, limit)
 	if form.Margin > 0 && len(e.Lookups)+len(e.Squares) > 0 {
-		form, _ = sc.scale(e, roundedLimit, factorLimit)
+		form, _ = sc.scale(e, limit, factorLimit)
 	}
-	form.Offset, form.source = e.Constant, e
+	form.Offset, form.Source = e.Constant, e
 	return form
 }
 

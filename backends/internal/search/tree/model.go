@@ -29,24 +29,36 @@ type model struct {
 func newModel(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *scaled.Form) (*model, propagate.Outcome) {
 	m := &model{network: propagate.NewNetwork(p, scaler), cost: cost}
 	m.root = store.New(p, len(m.network.Groups))
-	engine, outcome := propagate.NewEngine(m.network, m.root), propagate.Paused
-	for engine.WakeAll(); outcome == propagate.Paused && job.Active(); m.root.Work = 0 {
-		outcome = engine.Run(crew.Shift)
-		job.Work += m.root.Work
-	}
-	if outcome != propagate.Stable {
+	engine := propagate.NewEngine(m.network, m.root)
+	engine.WakeAll()
+	if outcome := m.settleRoot(job, engine); outcome != propagate.Stable {
 		return nil, outcome
 	}
 	m.bounds = bound.NewModel(m.root, &cost.Sum, m.network)
+	if d, ok := m.bounds.Rotation(); ok && job.Top == 1 && !job.All && cost.Margin == 0 {
+		m.root.Decide(d)
+		if outcome := m.settleRoot(job, engine); outcome != propagate.Stable {
+			return nil, outcome
+		}
+	}
 	m.sortVariables()
 	m.weigh()
-	return m, outcome
+	return m, propagate.Stable
+}
+
+func (m *model) settleRoot(job *crew.Job, engine *propagate.Engine) propagate.Outcome {
+	outcome := propagate.Paused
+	for ; outcome == propagate.Paused && job.Active(); m.root.Work = 0 {
+		outcome = engine.Run(crew.Shift)
+		job.Work += m.root.Work
+	}
+	return outcome
 }
 
 func (m *model) sortVariables() {
 	count := len(m.root.Problem.Variables)
 	m.inCost, m.grouped = make([]bool, count), make([]bool, count)
-	for _, v := range m.cost.Variables() {
+	for _, v := range scaled.Variables(m.cost.Source) {
 		m.inCost[v], m.hasCost = true, true
 	}
 	for _, group := range m.network.Groups {

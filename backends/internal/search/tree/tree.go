@@ -117,7 +117,7 @@ func (s *search) gather() {
 		s.improvedAt = job.Work
 		job.Improved(job.Best[0])
 	}
-	job.Finished = job.Finished || !s.hasCost && !job.Bar().Admits(s.cost.Offset)
+	job.Finished = job.Finished || !s.hasCost && len(job.Best) > 0 && !job.Bar().Admits(job.Best[0].Cost)
 }
 
 // lowestFloor returns the least scaled cost in what is left of the tree.

@@ -65,13 +65,8 @@ func (w *walker) restart(floor int64) {
 }
 
 func (w *walker) setBar(bar crew.Bar) {
-	switch w.bar = bar; {
-	case !bar.Set:
-		w.limit = scaled.Infinite
-	case bar.Ties:
-		w.limit = min(w.cost.Floor(bar.Cost)+w.cost.Margin, scaled.Infinite)
-	default:
-		w.limit = min(w.cost.Ceil(bar.Cost)-1+w.cost.Margin, scaled.Infinite)
+	if w.bar, w.limit = bar, scaled.Infinite; bar.Set {
+		w.limit = w.cost.Limit(bar.Cost, bar.Ties)
 	}
 }
 
