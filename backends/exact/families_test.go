@@ -66,6 +66,12 @@ var families = map[string]string{
 	"colours": `int c[6] in range(3)
 		constraint differ: c[u] != c[v] for (u, v) in pairs(range(6)) if f[u, v] > w[0]
 		constraint odd: c[0] + c[5] != 2 + 9 * (w[1] > w[2])`,
+	"preferences": `binary x[3, 3]
+		constraint c: sum(x[:, j]) >= 1 + (w[j] > w[8]) for j in range(3)
+		prefer light weight 2: sum(x[i]) <= 1 for i in range(3)
+		prefer level: dot(f[0, 0:3], x[0]) == w[3]
+		prefer far: sum(x[1]) + x[0, 0] * x[2, 2] == 7
+		minimize dot(w, flatten(x))`,
 	"spins": `spin s[9]
 		minimize sum(flatten(f)[k] * s[u] * s[v] for (k, (u, v)) in enumerate(pairs(range(9))))`,
 	"squares": `spin s[8]

@@ -25,7 +25,7 @@ import (
 
 const (
 	// WorkPerSecond is roughly what one core does in a second.
-	WorkPerSecond = 400_000_000
+	WorkPerSecond = 300_000_000
 	// Unlimited is more work than any search does.
 	Unlimited = math.MaxInt64
 

@@ -24,6 +24,8 @@ type Bounder struct {
 	// Suggestion is where a relaxation would branch at that node, if Suggests is set.
 	Suggestion store.Decision
 	Suggests   bool
+	// Interim says that the relaxations did not run, because there were changes to propagate first.
+	Interim bool
 
 	model       *Model
 	store       *store.Store
@@ -46,18 +48,28 @@ func (m *Model) NewBounder(s *store.Store) *Bounder {
 func (b *Bounder) Tighten(limit int64) bool {
 	m, s := b.model, b.store
 	slopes, _ := m.slopes.Range(s)
-	rest, _ := m.rest.Range(s)
+	rest, restMost := m.rest.Range(s)
 	b.base, b.limit, b.Suggests = slopes+rest+b.separate(), limit, false
 	if b.Floor = b.base; b.base > limit {
 		return false
 	}
+	room := limit - b.base
+	if !m.rest.NarrowFrom(s, rest, restMost, rest, rest+room) || !m.slopes.Narrow(s, slopes, slopes+room) || !b.filter(room) {
+		return false
+	}
+	b.Interim = s.Changed() && len(b.relaxations) > 0
 	for _, r := range b.relaxations {
 		if !s.Changed() && !r.tighten(b) {
 			return false
 		}
 	}
-	room := limit - b.base
-	for _, v := range m.priced {
+	return true
+}
+
+// filter removes the positions whose surcharge is beyond the room.
+func (b *Bounder) filter(room int64) bool {
+	s := b.store
+	for _, v := range b.model.priced {
 		if s.Fixed(v) {
 			continue
 		}
@@ -68,7 +80,7 @@ func (b *Bounder) Tighten(limit int64) bool {
 			}
 		}
 	}
-	return m.slopes.Narrow(s, -scaled.Infinite, slopes+room) && m.rest.Narrow(s, -scaled.Infinite, rest+room)
+	return true
 }
 
 // of returns the surcharges of a priced variable. Only those of open positions mean anything.
@@ -204,13 +216,12 @@ func (b *Bounder) cheapest(v store.Var) store.Decision {
 
 // try returns the range of the parts without prices on a branch.
 func (b *Bounder) try(d store.Decision) (least, most int64) {
-	s := b.store
-	s.Push()
-	s.Decide(d)
-	least, most = b.model.slopes.Range(s)
-	restLeast, restMost := b.model.rest.Range(s)
-	s.PopTo(s.Depth() - 1)
-	return least + restLeast, most + restMost
+	b.store.Suppose(d, func() {
+		least, most = b.model.slopes.Range(b.store)
+		restLeast, restMost := b.model.rest.Range(b.store)
+		least, most = least+restLeast, most+restMost
+	})
+	return least, most
 }
 
 // Regret returns how much more it costs to make a literal of a two-valued variable true than false.

@@ -8,11 +8,11 @@ import (
 )
 
 // A linear program can cost as much as a hundred nodes, and some never prune. So it runs on credit:
-// it pays for each node at which it runs, earns by pruning, and saves up a little while it rests.
+// it pays when it removes nothing, earns by pruning, and saves up a little while it rests.
 const (
 	maxCredit = 20_000
 	runPrice  = 50
-	pruneWage = 500
+	pruneWage = 200
 	restWage  = 1
 )
 
@@ -34,21 +34,30 @@ func (l *linear) tighten(b *Bounder) bool {
 		return true
 	}
 	hopeful := l.run(b)
-	if l.credit -= runPrice; !hopeful || b.store.Changed() {
+	if !hopeful {
 		l.credit = min(l.credit+pruneWage, maxCredit)
+	} else if !b.store.Changed() {
+		l.credit -= runPrice
 	}
 	return hopeful
 }
 
 func (l *linear) run(b *Bounder) bool {
 	if l.solver == nil {
-		l.solver = simplex.New(l.rows, len(l.columns))
+		l.solver = simplex.New(l.rows, l.width())
+		for i, p := range l.pieces {
+			l.solver.High[len(l.columns)+i], l.solver.Cost[len(l.columns)+i] = p.length, p.cost
+		}
 	}
 	l.load(b)
 	bound, feasible := l.solver.Solve()
 	b.store.Work += l.solver.Steps + int64(8*len(l.columns))
 	if l.solver.Steps = 0; !feasible {
 		return !(bound.Extra > roundoff*bound.Scale)
+	}
+	for _, q := range l.squares {
+		counted, _ := q.Range(b.store)
+		bound.Extra, bound.Scale = bound.Extra-float64(counted), bound.Scale+float64(counted)
 	}
 	room := b.raise(bound.Extra, bound.Scale)
 	if room < 0 || !l.filter(b.store, room) {
@@ -141,6 +150,7 @@ func (l *linear) suggest(b *Bounder) {
 	if highest > 0 && value >= float64(s.Low(c.v)) && value < float64(s.High(c.v)) {
 		d.Position = int64(value)
 	}
-	d.Negated = value > float64(d.Position)+0.5
+	// Setting a bit decides more than clearing it.
+	d.Negated = value > float64(d.Position)+0.5 || s.Size(c.v) == 2 && value > float64(d.Position)+fraction
 	b.suggest(d)
 }

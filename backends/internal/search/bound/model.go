@@ -125,7 +125,7 @@ func (m *Model) addProduct(p scaled.Product) {
 func (m *Model) Size() int64 {
 	size := 4 * len(m.prices)
 	if m.program != nil {
-		size += len(m.program.rows) * len(m.program.columns)
+		size += len(m.program.rows) * m.program.width()
 	}
 	return int64(size)
 }

@@ -18,7 +18,15 @@ const (
 type program struct {
 	rows    []simplex.Row
 	columns []column
+	// The columns after those are the pieces of some convex squares of the cost.
+	pieces  []piece
+	squares []*scaled.Square
 }
+
+// piece is a stretch of the distance from a sum to its band, over which the square grows by at least cost a step.
+type piece struct{ length, cost float64 }
+
+func (p *program) width() int { return len(p.columns) + len(p.pieces) }
 
 // column is the position of a variable, or the 0/1 indicator of one of its positions.
 type column struct {
@@ -50,23 +58,63 @@ func (m *Model) findProgram(root *store.Store, sums []propagate.Row, conflicts b
 	for _, v := range m.priced {
 		b.indicate(v)
 	}
-	for _, row := range rows {
-		eachUnary(root, row.Sum, func(v store.Var, _ func(int64) int64) bool { b.indicate(v); return true })
+	indicate := func(v store.Var, _ func(int64) int64) bool {
+		b.indicate(v)
+		return true
 	}
 	for _, row := range rows {
-		if b.addRow(row); len(b.columns) > maxColumns || len(b.columns)*len(b.rows) > maxTableau {
+		eachUnary(root, row.Sum, indicate)
+	}
+	for _, q := range m.rest.Squares {
+		eachUnary(root, q.Inner, indicate)
+	}
+	for _, row := range rows {
+		if least, most := row.Sum.Range(root); least < row.Low || most > row.High {
+			b.addRow(row)
+		}
+		if b.tooLarge() {
 			return nil
 		}
+	}
+	if len(b.rows) == 0 {
+		return nil
+	}
+	if b.addSquares(); b.tooLarge() {
+		return nil
 	}
 	for _, slope := range m.slopes.Slopes {
 		for at := b.firstColumn[slope.Var] - 1; at >= 0 && at < len(b.columns) && b.columns[at].v == slope.Var; at++ {
 			b.columns[at].slope = slope.Coef
 		}
 	}
-	if len(b.rows) == 0 {
-		return nil
-	}
 	return &b.program
+}
+
+func (b *programBuilder) tooLarge() bool {
+	return b.width() > maxColumns || b.width()*len(b.rows) > maxTableau
+}
+
+// addSquares gives each convex square a row that may leave its band at a price.
+func (b *programBuilder) addSquares() {
+	var rows []int
+	for i := range b.model.rest.Squares {
+		q := &b.model.rest.Squares[i]
+		if q.Coef > 0 && !b.tooLarge() && b.addRow(propagate.Row{Sum: q.Inner, Low: q.Low, High: q.High}) {
+			b.squares, rows = append(b.squares, q), append(rows, len(b.rows)-1)
+		}
+	}
+	for i, q := range b.squares {
+		least, most := q.Inner.Range(b.root)
+		b.addPieces(&b.rows[rows[i]], q.Coef, q.Low-least, 1)
+		b.addPieces(&b.rows[rows[i]], q.Coef, most-q.High, -1)
+	}
+}
+
+func (b *programBuilder) addPieces(row *simplex.Row, coef, reach int64, sign float64) {
+	for from, length := int64(0), int64(1); from < reach; from, length = from+length, max(from/2, 1) {
+		row.Cols, row.Coefs = append(row.Cols, b.width()), append(row.Coefs, sign)
+		b.pieces = append(b.pieces, piece{float64(length), float64(coef) * float64(2*from+1)})
+	}
 }
 
 // literalRows states the constraints on literals as sums, or as many of them as could ever fit a program.
@@ -138,12 +186,10 @@ func (b *programBuilder) columnOf(v store.Var) int {
 	return first
 }
 
-// addRow states a row on columns. A part that has no linear form widens the row by its range.
-func (b *programBuilder) addRow(source propagate.Row) {
+// addRow states a row on columns, and reports whether it was worth adding. A part that has no linear
+// form widens the row by its range.
+func (b *programBuilder) addRow(source propagate.Row) bool {
 	least, most := source.Sum.Range(b.root)
-	if least >= source.Low && most <= source.High {
-		return
-	}
 	var row simplex.Row
 	var constant int64
 	put := func(col int, coef int64) {
@@ -171,9 +217,11 @@ func (b *programBuilder) addRow(source propagate.Row) {
 		}
 	}
 	restLeast, restMost := eachUnary(b.root, source.Sum, addUnary)
-	row.Low = float64(max(source.Low, least) - constant - restMost)
-	row.High = float64(min(source.High, most) - constant - restLeast)
-	if len(row.Cols) > 1 && len(row.Cols) <= maxColumns {
-		b.rows = append(b.rows, row)
+	row.Low = float64(max(source.Low, min(least, source.High)) - constant - restMost)
+	row.High = float64(min(source.High, max(most, source.Low)) - constant - restLeast)
+	if len(row.Cols) < 2 || len(row.Cols) > maxColumns {
+		return false
 	}
+	b.rows = append(b.rows, row)
+	return true
 }

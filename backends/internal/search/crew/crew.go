@@ -4,7 +4,7 @@
 // does a fixed amount of work, counted in steps, and learns nothing from the others. Between rounds
 // one thread gathers their solutions in order, and hands idle lanes the largest branches still
 // untried. So even the number of nodes repeats, as does the place where a limit on work is met.
-// A search starts with one lane and gains one a round: a small one never starts a goroutine.
+// A search starts with one lane and gains at most one a round: a small one never starts a goroutine.
 package crew
 
 import (
@@ -19,7 +19,8 @@ const (
 	// Shift is the work of one lane in one round.
 	Shift = 1 << 17
 
-	maxLanes = 64
+	maxLanes     = 64
+	divesPerLane = 4
 	// maxState bounds the words that all lanes together spend on their copies of the search's state.
 	maxState = 1 << 23
 )
@@ -110,9 +111,12 @@ func (c *Crew[L]) Busy(workers []Worker) []Worker {
 	return workers
 }
 
-// Share finds a branch for each idle lane, and for one new lane.
-func (c *Crew[L]) Share() {
-	for i, hired := 0, len(c.Lanes); i <= hired && i < c.limit; i++ {
+// Share finds a branch for each idle lane, and perhaps for a new one. It hires one only for every few
+// dives from the root to a leaf, since many lanes that are all half way down have found nothing.
+func (c *Crew[L]) Share(dives uint64) {
+	hired := len(c.Lanes)
+	wanted := min(hired+1, c.limit, 1+int(min(dives/divesPerLane, maxLanes)))
+	for i := range max(hired, wanted) {
 		if i < hired && c.Lanes[i].Busy() {
 			continue
 		}

@@ -5,95 +5,123 @@ import (
 
 	"github.com/quboc/quboc/backends/internal/search/store"
 	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/number"
 )
 
-// workPerExactPart is the price of exact arithmetic, which allocates.
-const workPerExactPart = 100
+const (
+	// workPerExactPart is the price of exact arithmetic, which allocates.
+	workPerExactPart = 400
+	// maxShifted is the highest degree of a product that is multiplied out around the node.
+	maxShifted = 4
+)
 
 // Exact bounds the expression over the open positions without rounding. It is a point once they are fixed.
 func (f *Form) Exact(s *store.Store) factored.Span {
-	r := residue{store: s, renamed: map[store.Var]store.Var{}}
+	r := residue{store: s}
 	return r.problem.Bounds(r.of(f.Source))
 }
 
 // residue is what is left of an expression at a node, on variables that have only their open intervals.
+//
+// Each variable is measured from its open value nearest to 0, and like terms are then merged. Around
+// x = 10^11, that lets x² and -2·10^11·x cancel, where their separate ranges would say nothing.
 type residue struct {
 	store   *store.Store
 	problem factored.Problem
-	renamed map[store.Var]store.Var
 }
+
+// monomial is a product of values, each given as its variable plus 1, and 0 past the last.
+type monomial [maxShifted]store.Var
 
 func (r *residue) of(e *factored.Expr) *factored.Expr {
 	s, left := r.store, &factored.Expr{Constant: e.Constant}
-	s.Work += int64(workPerExactPart * (1 + e.Terms.Len() + len(e.Lookups)))
-	var open []factored.Factor
+	shifted := map[monomial]number.Number{}
 	for coef, factors := range e.Terms.All() {
+		s.Work += int64(len(factors))
 		if slices.ContainsFunc(factors, func(f factored.Factor) bool { return f.IsLiteral() && s.Truth(f) == store.False }) {
 			continue
 		}
-		open = open[:0]
-		for _, f := range factors {
-			if !f.IsLiteral() {
-				open = append(open, factored.ValueOf(r.rename(f.Var)))
-			} else if s.Truth(f) == store.Open {
-				open = append(open, f)
-			}
-		}
-		if len(open) == 0 {
-			left.Constant = left.Constant.Add(coef)
-		} else {
-			left.Terms.Add(coef, open...)
-		}
-	}
-	for _, l := range e.Lookups {
-		if !s.Fixed(l.Row) || l.Col != factored.NoVar && !s.Fixed(l.Col) {
-			left.Lookups = append(left.Lookups, l)
+		s.Work += workPerExactPart
+		open := slices.DeleteFunc(slices.Clone(factors), func(f factored.Factor) bool { return f.IsLiteral() && s.Truth(f) == store.True })
+		if len(open) <= maxShifted && !slices.ContainsFunc(open, factored.Factor.IsLiteral) {
+			r.expand(shifted, coef, open, monomial{})
 			continue
 		}
-		entry := s.Low(l.Row) * int64(l.Table.Cols)
-		if l.Col != factored.NoVar {
-			entry += s.Low(l.Col)
+		for i, f := range open {
+			if !f.IsLiteral() {
+				open[i] = r.interval(factorRange(s, f))
+			}
 		}
-		left.Constant = left.Constant.Add(l.Coef.Mul(l.Table.Entries[entry]))
+		left.Terms.Add(coef, open...)
+	}
+	r.addShifted(left, shifted)
+	for _, l := range e.Lookups {
+		r.addLookup(left, l)
 	}
 	for _, square := range e.Squares {
 		square.Inner = r.of(square.Inner)
 		left.Squares = append(left.Squares, square)
+		s.Work += 4 * workPerExactPart
 	}
 	return left
 }
 
-func (r *residue) rename(v store.Var) store.Var {
-	name, known := r.renamed[v]
-	if !known {
-		name = store.Var(len(r.problem.Variables))
-		r.renamed[v] = name
-		domain := factored.Interval(factorRange(r.store, factored.ValueOf(v)))
-		r.problem.Variables = append(r.problem.Variables, factored.Variable{Domain: domain})
-	}
-	return name
+// shift returns the open value of v that is nearest to 0, and the range of its others from there.
+func (r *residue) shift(v store.Var) (origin, low, high int64) {
+	low, high = factorRange(r.store, factored.ValueOf(v))
+	origin = max(low, min(0, high))
+	return origin, low - origin, high - origin
 }
 
-// Variables returns the variables of an expression, in order and once each.
-func Variables(e *factored.Expr) []store.Var {
-	vars := appendVariables(nil, e)
-	slices.Sort(vars)
-	return slices.Compact(vars)
+// expand adds coef times a monomial of shifted values times some values that are yet to be shifted.
+func (r *residue) expand(sum map[monomial]number.Number, coef number.Number, values []factored.Factor, product monomial) {
+	if len(values) == 0 {
+		sum[product] = sum[product].Add(coef)
+		r.store.Work += workPerExactPart
+		return
+	}
+	origin, low, high := r.shift(values[0].Var)
+	if origin != 0 {
+		r.expand(sum, coef.Mul(number.Int(origin)), values[1:], product)
+	}
+	if low < high {
+		product[slices.Index(product[:], 0)] = values[0].Var + 1
+		r.expand(sum, coef, values[1:], product)
+	}
 }
 
-func appendVariables(vars []store.Var, e *factored.Expr) []store.Var {
-	for _, factors := range e.Terms.All() {
-		for _, f := range factors {
-			vars = append(vars, f.Var)
+func (r *residue) addShifted(left *factored.Expr, shifted map[monomial]number.Number) {
+	for product, coef := range shifted {
+		var factors []factored.Factor
+		for _, v := range product {
+			if v > 0 {
+				_, low, high := r.shift(v - 1)
+				factors = append(factors, r.interval(low, high))
+			}
+		}
+		if factors == nil {
+			left.Constant = left.Constant.Add(coef)
+		} else {
+			left.Terms.Add(coef, factors...)
 		}
 	}
-	for _, l := range e.Lookups {
-		if vars = append(vars, l.Row); l.Col != factored.NoVar {
-			vars = append(vars, l.Col)
-		}
+}
+
+func (r *residue) addLookup(left *factored.Expr, l factored.Lookup) {
+	s := r.store
+	if s.Work += workPerExactPart; !s.Fixed(l.Row) || l.Col != factored.NoVar && !s.Fixed(l.Col) {
+		left.Lookups = append(left.Lookups, l)
+		return
 	}
-	for _, square := range e.Squares {
-		vars = appendVariables(vars, square.Inner)
+	entry := s.Low(l.Row) * int64(l.Table.Cols)
+	if l.Col != factored.NoVar {
+		entry += s.Low(l.Col)
 	}
-	return vars
+	left.Constant = left.Constant.Add(l.Coef.Mul(l.Table.Entries[entry]))
+}
+
+// interval returns the value of a new variable.
+func (r *residue) interval(low, high int64) factored.Factor {
+	r.problem.Variables = append(r.problem.Variables, factored.Variable{Domain: factored.Interval(low, high)})
+	return factored.ValueOf(store.Var(len(r.problem.Variables) - 1))
 }

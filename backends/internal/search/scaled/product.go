@@ -9,11 +9,48 @@ import (
 type Product struct {
 	Coef    int64
 	Factors []factored.Factor
+
+	lines []affine // the factors again, for speed, if each is linear in the position of a variable of its own
+}
+
+// affine is base + step times the position of a variable.
+type affine struct {
+	base, step int64
+	v          store.Var
+}
+
+// linearize returns a factor as a function of its variable's position, if that is a straight line.
+func linearize(p *factored.Problem, f factored.Factor) (affine, bool) {
+	domain := p.Domain(f.Var)
+	if size := domain.Size(); size == 1 || size > 2 && (f.IsLiteral() || domain.HasGaps()) {
+		return affine{}, false
+	}
+	return affine{f.At(domain, 0), f.At(domain, 1) - f.At(domain, 0), f.Var}, true
+}
+
+func newProduct(p *factored.Problem, coef int64, factors []factored.Factor) Product {
+	product := Product{Coef: coef, Factors: factors, lines: make([]affine, len(factors))}
+	for i, f := range factors {
+		line, straight := linearize(p, f)
+		if product.lines[i] = line; !straight || i > 0 && f.Var == factors[i-1].Var {
+			return Product{Coef: coef, Factors: factors}
+		}
+	}
+	return product
 }
 
 // Range bounds the product without the factors of one variable, or with all of them for factored.NoVar.
 func (p *Product) Range(s *store.Store, without store.Var) (low, high int64) {
 	low, high = p.Coef, p.Coef
+	if p.lines != nil {
+		s.Work += int64(len(p.lines))
+		for _, line := range p.lines {
+			if line.v != without {
+				low, high = times(low, high, line.base+line.step*s.Low(line.v), line.base+line.step*s.High(line.v))
+			}
+		}
+		return low, high
+	}
 	s.Work += int64(3 * len(p.Factors))
 	for i := 0; i < len(p.Factors); i++ {
 		f := p.Factors[i]

@@ -187,17 +187,17 @@ func (sc *Scaler) addTerms(sum *Sum, terms *factored.Terms, coefs []int64) {
 	for _, factors := range terms.All() {
 		coef, f := coefs[0], factors[0]
 		coefs = coefs[1:]
-		switch domain := sc.problem.Domain(f.Var); {
+		switch line, straight := linearize(sc.problem, f); {
 		case coef == 0:
-		case len(factors) > 1 || domain.Size() != 2 && (f.IsLiteral() || domain.HasGaps() || domain.Size() == 1):
-			sum.Products = append(sum.Products, Product{coef, factors})
+		case len(factors) > 1 || !straight:
+			sum.Products = append(sum.Products, newProduct(sc.problem, coef, factors))
 		default:
 			if sc.slopeAt[f.Var] == 0 {
 				sum.Slopes = append(sum.Slopes, Slope{Var: f.Var})
 				sc.slopeAt[f.Var] = int32(len(sum.Slopes))
 			}
-			sum.Constant += coef * f.At(domain, 0)
-			sum.Slopes[sc.slopeAt[f.Var]-1].Coef += coef * (f.At(domain, 1) - f.At(domain, 0))
+			sum.Constant += coef * line.base
+			sum.Slopes[sc.slopeAt[f.Var]-1].Coef += coef * line.step
 		}
 	}
 	for _, slope := range sum.Slopes {

@@ -58,21 +58,31 @@ func (q *Square) distance(inner int64) int64 { return max(q.Low-inner, inner-q.H
 
 // Range bounds the square.
 func (q *Square) Range(s *store.Store) (low, high int64) {
-	least, most := q.Inner.Range(s)
+	return q.over(q.Inner.Range(s))
+}
+
+// over bounds the square over a range of Inner.
+func (q *Square) over(least, most int64) (low, high int64) {
 	near := max(q.Low-most, least-q.High, q.closest)
 	far := max(q.distance(least), q.distance(most))
 	return times(q.Coef, q.Coef, near*near, far*far)
 }
 
-// narrow keeps a convex square at or below a value that is not negative.
-func (q *Square) narrow(s *store.Store, most int64) bool {
-	if q.Coef < 0 {
+// narrow keeps a convex square from rising further above its least value than it may. For a sum of
+// products that costs more than it saves.
+func (q *Square) narrow(s *store.Store, rise int64) bool {
+	if q.Coef < 0 || len(q.Inner.Products) > 0 && len(q.Inner.Products[0].Factors) > 1 {
 		return true
 	}
-	squared := most / q.Coef
+	least, most := q.Inner.Range(s)
+	low, high := q.over(least, most)
+	if high-low <= rise {
+		return true
+	}
+	squared := (low + rise) / q.Coef
 	reach := int64(math.Sqrt(float64(squared))) + 1
 	for reach*reach > squared {
 		reach--
 	}
-	return q.Inner.Narrow(s, q.Low-reach, q.High+reach)
+	return q.Inner.NarrowFrom(s, least, most, q.Low-reach, q.High+reach)
 }

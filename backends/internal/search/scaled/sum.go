@@ -49,6 +49,11 @@ func (e *Sum) Range(s *store.Store) (least, most int64) {
 // Narrow removes positions with which the sum cannot be from low to high, and reports whether it still can be.
 func (e *Sum) Narrow(s *store.Store, low, high int64) bool {
 	least, most := e.Range(s)
+	return e.NarrowFrom(s, least, most, low, high)
+}
+
+// NarrowFrom is Narrow for a caller that has the sum's Range already.
+func (e *Sum) NarrowFrom(s *store.Store, least, most, low, high int64) bool {
 	if max(least, low) > min(most, high) {
 		return false
 	}
@@ -92,8 +97,7 @@ func (e *Sum) narrowParts(s *store.Store, rise, fall int64) bool {
 		}
 	}
 	for i := range e.Squares {
-		q := &e.Squares[i]
-		if low, high := q.Range(s); high-low > rise && !q.narrow(s, low+rise) {
+		if !e.Squares[i].narrow(s, rise) {
 			return false
 		}
 	}

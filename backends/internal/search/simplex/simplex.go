@@ -100,18 +100,20 @@ func (s *Solver) Solve() (bound Bound, feasible bool) {
 		s.reset()
 	}
 	s.price()
+	s.evaluate()
 	for range 20 + 4*len(s.rows) {
-		s.evaluate()
 		row, excess := s.worstRow()
 		if row < 0 {
 			break
 		}
+		leaving := s.basic[row]
+		target := max(s.Low[leaving], min(s.Value[leaving], s.High[leaving]))
 		entering := s.longStep(s.tableau[row], excess)
 		if entering < 0 {
 			return s.conflict(row, excess), false
 		}
-		leaving := s.basic[row]
-		s.Value[leaving] -= excess
+		s.move(entering, (target-s.Value[leaving])/s.tableau[row][entering])
+		s.Value[leaving] = target
 		s.pivot(row, entering)
 	}
 	return s.optimum(), true
@@ -186,9 +188,18 @@ func (s *Solver) longStep(row []float64, excess float64) int {
 		if left -= math.Abs(row[c.at]) * (s.High[v] - s.Low[v]); left <= tolerance {
 			return c.at
 		}
-		s.Value[v] = s.Low[v] + s.High[v] - s.Value[v]
+		s.move(c.at, s.Low[v]+s.High[v]-2*s.Value[v])
 	}
 	return -1
+}
+
+// move changes a nonbasic variable, and the basic ones with it.
+func (s *Solver) move(at int, change float64) {
+	s.Value[s.nonbasic[at]] += change
+	for row, v := range s.basic {
+		s.Value[v] += change * s.tableau[row][at]
+	}
+	s.Steps += int64(len(s.basic))
 }
 
 // pivot exchanges a basic variable for a nonbasic one.

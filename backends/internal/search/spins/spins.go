@@ -113,7 +113,7 @@ func (s *search) walk() bool {
 		if !slices.ContainsFunc(s.lanes.Lanes, (*lane).Busy) {
 			return true
 		}
-		s.lanes.Share()
+		s.lanes.Share(s.job.Nodes / uint64(len(s.fields)))
 	}
 	return false
 }

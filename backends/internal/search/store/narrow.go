@@ -160,9 +160,30 @@ func (s *Store) Splits(d Decision) bool {
 	return s.firstWord[d.Var] >= 0 && !s.Fixed(d.Var) && s.Has(d.Var, d.Position)
 }
 
+// Holds reports whether every open position is on the branch d.
+func (s *Store) Holds(d Decision) bool {
+	switch {
+	case d.AtMost && d.Negated:
+		return s.Low(d.Var) > d.Position
+	case d.AtMost:
+		return s.High(d.Var) <= d.Position
+	case d.Negated:
+		return !s.Has(d.Var, d.Position)
+	}
+	return s.Fixed(d.Var) && s.Low(d.Var) == d.Position
+}
+
 // Halve returns the decision for the lower half of v's interval.
 func (s *Store) Halve(v Var) Decision {
 	return Decision{Var: v, Position: s.Low(v) + (s.High(v)-s.Low(v))/2, AtMost: true}
+}
+
+// Suppose looks at a branch that has positions, and comes back. No change may be waiting to be taken.
+func (s *Store) Suppose(d Decision, look func()) {
+	s.Push()
+	s.Decide(d)
+	look()
+	s.PopTo(s.Depth() - 1)
 }
 
 // Decide takes a branch.

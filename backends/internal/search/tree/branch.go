@@ -1,8 +1,12 @@
 package tree
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/quboc/quboc/backends/internal/search/propagate"
 	"github.com/quboc/quboc/backends/internal/search/store"
+	"github.com/quboc/quboc/backends/internal/search/symmetry"
 	"github.com/quboc/quboc/internal/factored"
 )
 
@@ -71,11 +75,38 @@ func (w *walker) chooseLiteral(group []factored.Factor) store.Decision {
 	return store.Decision{Var: best.Var, Position: best.At(nil, 1)}
 }
 
+// byLabel turns a split by order into a test of one value, where a symmetry makes the order meaningless.
+func (w *walker) byLabel(d store.Decision) store.Decision {
+	if !d.AtMost || !slices.ContainsFunc(w.dimensions, func(dimension *symmetry.Dimension) bool { return dimension.Labels(d.Var) }) {
+		return d
+	}
+	if d.Negated {
+		return store.Decision{Var: d.Var, Position: w.store.High(d.Var)}
+	}
+	return store.Decision{Var: d.Var, Position: w.store.Low(d.Var)}
+}
+
+// prefer returns the cheaper branch on a variable, if one is. Rounding may hide it from the bounder.
+func (w *walker) prefer(v store.Var) (store.Decision, bool) {
+	s := w.store
+	if d, ok := w.bounder.Prefer(v); w.cost.Margin == 0 || ok && store.Listed(s.Problem.Variables[v]) {
+		return d, ok
+	}
+	lower := s.Halve(v)
+	var spans [2]factored.Span
+	for i, d := range [...]store.Decision{lower, lower.Not()} {
+		s.Suppose(d, func() { spans[i] = w.cost.Exact(s) })
+	}
+	order := cmp.Or(spans[0].Low.Cmp(spans[1].Low), spans[0].High.Cmp(spans[1].High))
+	lower.Negated = order > 0
+	return lower, order != 0
+}
+
 // choosePosition tries one value of a variable whose values are labels, and halves one that is a quantity.
 func (w *walker) choosePosition(v store.Var) store.Decision {
 	s := w.store
 	if w.inCost[v] {
-		if d, ok := w.bounder.Prefer(v); ok {
+		if d, ok := w.prefer(v); ok {
 			return d
 		}
 	}

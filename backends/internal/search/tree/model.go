@@ -8,16 +8,20 @@ import (
 	"github.com/quboc/quboc/backends/internal/search/propagate"
 	"github.com/quboc/quboc/backends/internal/search/scaled"
 	"github.com/quboc/quboc/backends/internal/search/store"
+	"github.com/quboc/quboc/backends/internal/search/symmetry"
 	"github.com/quboc/quboc/internal/factored"
 )
 
-// model is what all walkers share. It does not change once built.
+// model is what all walkers share. It changes only between rounds.
 type model struct {
 	root    *store.Store
 	network *propagate.Network
 	cost    *scaled.Form
 	bounds  *bound.Model
 	hasCost bool
+	// dimensions are the symmetries in use. There are none if more than one solution is wanted.
+	dimensions  []*symmetry.Dimension
+	useSymmetry bool
 
 	inCost, grouped []bool      // by variable
 	branchable      []store.Var // those that something mentions, and that no group stands for
@@ -35,7 +39,9 @@ func newModel(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *s
 		return nil, outcome
 	}
 	m.bounds = bound.NewModel(m.root, &cost.Sum, m.network)
-	if d, ok := m.bounds.Rotation(); ok && job.Top == 1 && !job.All && cost.Margin == 0 {
+	m.useSymmetry = job.Top == 1 && !job.All
+	if d, ok := m.bounds.Rotation(); ok && m.useSymmetry && cost.Margin == 0 {
+		m.useSymmetry = false // no other survives this decision
 		m.root.Decide(d)
 		if outcome := m.settleRoot(job, engine); outcome != propagate.Stable {
 			return nil, outcome

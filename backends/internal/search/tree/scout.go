@@ -92,7 +92,7 @@ func (s *scout) setOut() {
 	case !s.leap.IsZero() && s.solutions == 0:
 		s.leap = s.leap.FloorQuo(s.cost.Unit).FloorQuo(number.Int(4)).Mul(s.cost.Unit)
 	case s.found.Top == 1 && (s.solutions >= creeping || !s.leap.IsZero()):
-		s.leap = number.Max(s.before.Sub(bar.Cost), s.cost.Unit).Mul(number.Int(2))
+		s.leap = s.before.Sub(bar.Cost).Abs().Mul(number.Int(2))
 	}
 	s.trips++
 	s.near = s.leap.IsZero() && s.hasCost && bar.Set && s.trips%4 != 0
@@ -121,7 +121,7 @@ func (s *scout) keepMostOf(solution *crew.Solution) {
 		// The zeros of a group follow from its one, and quantities mostly follow from the choices.
 		v := store.Var(i)
 		if draw >= s.freed && (!s.grouped[v] || position == 1) && store.Listed(s.root.Problem.Variables[v]) {
-			s.descend(store.Decision{Var: v, Position: position}, false)
+			s.descend(store.Decision{Var: v, Position: position}, assumed)
 		}
 	}
 }

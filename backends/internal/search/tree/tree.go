@@ -9,6 +9,7 @@ import (
 	"github.com/quboc/quboc/backends/internal/search/crew"
 	"github.com/quboc/quboc/backends/internal/search/propagate"
 	"github.com/quboc/quboc/backends/internal/search/scaled"
+	"github.com/quboc/quboc/backends/internal/search/symmetry"
 	"github.com/quboc/quboc/internal/factored"
 )
 
@@ -16,6 +17,8 @@ const (
 	headStart = 8 // rounds that a scout has to itself
 	// Once solutions stop improving, scouts get one part in scoutShare of the work.
 	scoutShare = 10
+	// Only a search that outlasts the head start looks for symmetry, with at most this much work.
+	symmetryWork = 64 * crew.Shift
 )
 
 type search struct {
@@ -39,7 +42,7 @@ func Search(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *sca
 	s := &search{model: m, job: job}
 	var workers []crew.Worker
 	for round := 0; !job.Finished && job.Active(); round++ {
-		if s.lanes == nil && (round == headStart || !s.wantsScouts() || job.All && len(job.Best) > 0) {
+		if s.lanes == nil && (round >= headStart && s.dives() > 0 || !s.wantsScouts() || job.All && len(job.Best) > 0) {
 			s.startLanes()
 		}
 		workers = s.muster(workers[:0])
@@ -53,13 +56,26 @@ func Search(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *sca
 }
 
 func (s *search) startLanes() {
+	if s.useSymmetry {
+		var work int64
+		s.dimensions, work = symmetry.Find(s.root.Problem, s.cost.Source, min(symmetryWork, (s.job.MaxWork-s.job.Work)/4))
+		s.job.Work += work
+		for _, scout := range s.scouts {
+			scout.deadEnds = 0 // its decisions so far were not made with symmetry in mind
+		}
+	}
 	state := int64(16*len(s.inCost)) + s.bounds.Size()
 	s.lanes = crew.New(state, func() *walker { return s.newWalker(s.job) })
-	first := s.lanes.Lanes[0]
-	first.restart(-scaled.Infinite)
+	lane := s.lanes.Lanes[0]
+	lane.restart(-scaled.Infinite)
 	if len(s.scouts) > 0 && (s.hasCost || len(s.job.Best) == 0) {
-		copy(first.weights, s.scouts[0].weights)
+		copy(lane.weights, s.scouts[0].weights)
 	}
+}
+
+// dives returns how often the nodes so far would reach from the root to a leaf.
+func (s *search) dives() uint64 {
+	return s.job.Nodes / uint64(1+len(s.branchable)+len(s.network.Groups))
 }
 
 func (s *search) wantsScouts() bool {
@@ -107,7 +123,7 @@ func (s *search) gather() {
 			collect(lane)
 			job.Finished = job.Finished && !lane.busy
 		}
-		s.lanes.Share()
+		s.lanes.Share(s.dives())
 	}
 	for _, scout := range s.scouts {
 		collect(scout.walker)

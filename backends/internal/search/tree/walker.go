@@ -25,6 +25,7 @@ type walker struct {
 	random  *rand.Rand // set only for a scout, whose solutions are not counted
 
 	path    []step
+	earlier []store.Decision // scratch
 	busy    bool
 	doomed  bool  // the current node is known to fail
 	bounded bool  // the current node has been bounded
@@ -38,11 +39,19 @@ type walker struct {
 	scratch  factored.Assignment
 }
 
+type stepKind uint8
+
+const (
+	first   stepKind = iota // the other branch is still to be searched
+	assumed                 // the other branch is not this walker's to search
+	second                  // the other branch came before
+)
+
 // step is a decision on the path from the root. Step i is made at level i+2 of the store.
 type step struct {
 	store.Decision
-	untried bool  // the other branch is still to be searched
-	floor   int64 // the least cost on both branches
+	kind  stepKind
+	floor int64 // the least cost on both branches
 }
 
 func (m *model) newWalker(job *crew.Job) *walker {
@@ -86,7 +95,7 @@ func (w *walker) advance(until int64) {
 		w.backtrack()
 	case propagate.Stable:
 		if d, ok := w.choose(); ok {
-			w.descend(d, true)
+			w.descend(w.byLabel(d), first)
 			w.effort.Nodes++
 		} else {
 			w.visitLeaf()
@@ -101,9 +110,12 @@ func (w *walker) settle(until int64) propagate.Outcome {
 		if outcome == propagate.Failed {
 			w.blame(w.engine.Culprit)
 		}
-		outdated := w.bounder.Suggests && !w.store.Splits(w.bounder.Suggestion)
+		outdated := w.bounder.Interim || w.bounder.Suggests && !w.store.Splits(w.bounder.Suggestion)
 		if outcome != propagate.Stable || w.bounded && !outdated || !w.needsBound() {
 			return outcome
+		}
+		if w.bounded && w.store.Work >= until {
+			return propagate.Paused
 		}
 		if !w.tighten() {
 			if len(w.path) > 0 {
@@ -133,21 +145,40 @@ func (w *walker) tighten() bool {
 	return !tooClose || w.bar.Admits(w.cost.Exact(w.store).Low)
 }
 
-func (w *walker) descend(d store.Decision, untried bool) {
-	w.path = append(w.path, step{d, untried, w.floor})
+func (w *walker) descend(d store.Decision, kind stepKind) {
 	w.store.Push()
 	w.store.Work += workPerNode
-	w.doomed, w.bounded = w.doomed || !w.store.Decide(d), false
+	w.doomed, w.bounded = w.doomed || !w.store.Decide(d) || kind == second && !w.refuteImages(d.Not()), false
+	w.path = append(w.path, step{d, kind, w.floor})
+}
+
+// refuteImages rules out the branches that are symmetric to one that came before.
+func (w *walker) refuteImages(searched store.Decision) bool {
+	if len(w.dimensions) == 0 {
+		return true
+	}
+	w.earlier = w.earlier[:0]
+	for _, s := range slices.Backward(w.path) {
+		if s.kind != second {
+			w.earlier = append(w.earlier, s.Decision)
+		}
+	}
+	for _, dimension := range w.dimensions {
+		if !dimension.Refute(w.store, searched, w.earlier) {
+			return false
+		}
+	}
+	return true
 }
 
 // backtrack moves to the deepest branch that is untried.
 func (w *walker) backtrack() {
 	for depth := len(w.path) - 1; depth >= 0; depth-- {
-		if last := w.path[depth]; last.untried {
+		if last := w.path[depth]; last.kind == first {
 			w.engine.Clear()
 			w.store.PopTo(depth + 1)
 			w.path, w.floor, w.doomed = w.path[:depth], last.floor, false
-			w.descend(last.Not(), false)
+			w.descend(last.Not(), second)
 			w.effort.Nodes++
 			return
 		}
@@ -167,7 +198,7 @@ func (w *walker) visitLeaf() {
 	count := uint64(1)
 	for _, v := range w.unmentioned {
 		if !s.Fixed(v) && w.found.Top > 1 && w.found.Lists(cost) {
-			w.descend(s.Halve(v), true)
+			w.descend(s.Halve(v), first)
 			return
 		}
 		count = crew.Times(count, uint64(s.Size(v)))
@@ -195,7 +226,7 @@ func (w *walker) Busy() bool { return w.busy }
 
 // Spare implements crew.Lane.
 func (w *walker) Spare() (int, bool) {
-	depth := slices.IndexFunc(w.path, func(s step) bool { return s.untried })
+	depth := slices.IndexFunc(w.path, func(s step) bool { return s.kind == first })
 	return depth, depth >= 0
 }
 
@@ -204,10 +235,12 @@ func (w *walker) Give(to *walker) {
 	depth, _ := w.Spare()
 	to.restart(w.path[depth].floor)
 	for _, s := range w.path[:depth] {
-		to.descend(s.Decision, false)
+		to.descend(s.Decision, s.kind)
+		// Which images the next step may rule out depends on what this one implies.
+		to.doomed = to.doomed || len(w.dimensions) > 0 && to.engine.Run(to.store.Work+crew.Shift) == propagate.Failed
 	}
-	to.descend(w.path[depth].Not(), false)
-	w.path[depth].untried = false
+	to.descend(w.path[depth].Not(), second)
+	w.path[depth].kind = assumed
 	copy(to.weights, w.weights)
 }
 
