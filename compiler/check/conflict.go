@@ -1,0 +1,178 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/qubo"
+)
+
+// smallestGrace is the least time that is spent on looking for a conflict smaller than an irreducible one.
+const smallestGrace = 3 * time.Second
+
+// hittingSet picks as few instances as can be, with one from each of the given sets.
+const hittingSet = `
+param n
+param sets[m]
+binary pick[n]
+constraint hit: any(pick[i] for i in set) for set in sets
+minimize sum(pick)`
+
+// instance is the constraints of one step of a rule's loop.
+type instance struct {
+	rule        *factored.Rule
+	constraints []factored.Constraint
+	witness     factored.Assignment // breaks it, if one has been seen
+}
+
+// conflictSearch refers to instances by their positions in all.
+type conflictSearch struct {
+	*proof
+	all         []instance
+	corrections [][]int // the instances that some assignment breaks; every conflict has one of each
+	err         error
+}
+
+func (p *proof) findConflict(ctx context.Context) error {
+	s := &conflictSearch{proof: p}
+	var set []int
+	for r := range p.problem.Rules {
+		rule := &p.problem.Rules[r]
+		for k, c := range rule.Constraints {
+			if k == 0 || c.Instance != rule.Constraints[k-1].Instance {
+				set, s.all = append(set, len(s.all)), append(s.all, instance{rule: rule})
+			}
+			last := &s.all[len(s.all)-1]
+			last.constraints = append(last.constraints, c)
+		}
+	}
+	p.Conflict = &Conflict{}
+	if set, p.Conflict.Irreducible = s.reduce(ctx, set); p.Conflict.Irreducible {
+		ctx, cancel := p.grace(ctx, smallestGrace)
+		defer cancel()
+		set, p.Conflict.Smallest = s.minimise(ctx, set)
+	}
+	for _, i := range set {
+		p.Conflict.Instances = append(p.Conflict.Instances, s.describe(&s.all[i]))
+	}
+	return s.err
+}
+
+// conflicts reports whether a set of instances cannot hold, and whether the solver could tell.
+func (s *conflictSearch) conflicts(ctx context.Context, set []int) (conflicts, known bool) {
+	inside := &factored.Problem{
+		Arrays: s.problem.Arrays, Variables: s.problem.Variables, Rules: make([]factored.Rule, 1),
+		Energy: &energy.Function{Bits: s.problem.Energy.Declared, Declared: s.problem.Energy.Declared},
+	}
+	for _, i := range set {
+		inside.Rules[0].Constraints = append(inside.Rules[0].Constraints, s.all[i].constraints...)
+	}
+	problem := &qubo.Problem{}
+	factored.Attach(problem, func() *factored.Problem { return inside })
+	status, bits := s.ask(ctx, problem)
+	if status == backends.Optimal {
+		s.learn(inside.Decode(bits))
+	}
+	return status == backends.Infeasible, status == backends.Infeasible || status == backends.Optimal
+}
+
+func (s *conflictSearch) ask(ctx context.Context, problem *qubo.Problem) (backends.Status, []bool) {
+	if s.err != nil || ctx.Err() != nil {
+		return backends.Unknown, nil
+	}
+	result, err := s.solve(ctx, problem, backends.Options{})
+	if s.err = err; err != nil {
+		return backends.Unknown, nil
+	}
+	if result.Status != backends.Optimal {
+		return result.Status, nil
+	}
+	return result.Status, result.Best[0].Bits
+}
+
+func (s *conflictSearch) learn(a factored.Assignment) {
+	var broken []int
+	for i := range s.all {
+		in := &s.all[i]
+		if slices.ContainsFunc(in.constraints, func(c factored.Constraint) bool { return !s.problem.Holds(&c, a) }) {
+			broken, in.witness = append(broken, i), a
+		}
+	}
+	s.corrections = append(s.corrections, broken)
+}
+
+// reduce drops runs of instances, ever shorter, while the rest still conflict (Zeller and Hildebrandt,
+// "Simplifying and isolating failure-inducing input", 2002). It reports whether it got to the end.
+func (s *conflictSearch) reduce(ctx context.Context, set []int) ([]int, bool) {
+	for length := len(set); ; {
+		length = (length + 1) / 2
+		for end := len(set); end > 0; end -= length {
+			rest := slices.Concat(set[:max(end-length, 0)], set[end:])
+			conflicts, known := s.conflicts(ctx, rest)
+			if !known {
+				return set, false
+			}
+			if conflicts {
+				set = rest
+			}
+		}
+		if length <= 1 {
+			return set, true
+		}
+	}
+}
+
+// minimise tries the smallest set that meets every correction so far: it either conflicts, or yields one
+// more correction (Ignatiev, Previti, Liffiton and Marques-Silva, "Smallest MUS extraction with minimal
+// hitting set dualization", 2015). It reports whether the set that it returns is a smallest.
+func (s *conflictSearch) minimise(ctx context.Context, set []int) ([]int, bool) {
+	for len(set) > 1 {
+		model, err := compiler.Compile("", hittingSet, compiler.Options{Params: map[string]any{"n": len(s.all), "sets": s.corrections}})
+		if s.err = err; err != nil {
+			return set, false
+		}
+		status, bits := s.ask(ctx, model.Problem)
+		if status != backends.Optimal {
+			return set, false
+		}
+		var picked []int
+		for i := range s.all {
+			if bits[i] {
+				picked = append(picked, i)
+			}
+		}
+		if len(picked) == len(set) {
+			break
+		}
+		if conflicts, known := s.conflicts(ctx, picked); !known {
+			return set, false
+		} else if conflicts {
+			return picked, true
+		}
+	}
+	return set, true
+}
+
+// describe has the judge name an instance: it lists those that the witness breaks in the order of their steps.
+func (s *conflictSearch) describe(in *instance) Instance {
+	described := Instance{Name: in.rule.Name, Step: int(in.constraints[0].Instance)}
+	if in.witness == nil {
+		return described
+	}
+	solution, err := s.model.Judge(s.problem.Encode(in.witness))
+	if err != nil {
+		s.err = err
+		return described
+	}
+	steps, breaches := s.brokenSteps(in.rule, in.witness), breachesOf(solution, in.rule.Name)
+	if len(steps) == len(breaches) {
+		breach := breaches[slices.Index(steps, described.Step)]
+		described.At, described.Position = breach.At, breach.Position
+	}
+	return described
+}

@@ -1,0 +1,179 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/quboc/quboc/compiler/check/internal/landscape"
+	"github.com/quboc/quboc/internal/energy"
+)
+
+const (
+	// weightGrace is the least time that the needed weights get together.
+	weightGrace = 3 * time.Second
+	// afterthought is the least number of nodes that a search goes on for, to better the ratio it has found.
+	afterthought = 300
+)
+
+func hasWeight(part *energy.Part) bool {
+	return part.Role == energy.Constraint || part.Role == energy.Handwritten || part.Role == energy.Encoding
+}
+
+// weighted returns the positions of the parts that have a Weight in the report, in its order.
+func (p *proof) weighted() []int {
+	var positions []int
+	for i := range p.parts {
+		if hasWeight(&p.parts[i]) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+func (p *proof) listWeights() {
+	for _, i := range p.weighted() {
+		part := &p.parts[i]
+		p.Weights = append(p.Weights, Weight{Name: part.Name, Encoding: part.Role == energy.Encoding, Used: part.Weight})
+	}
+}
+
+// findNeededWeights shares the time out evenly, and then gives what is left to those that ran out.
+func (p *proof) findNeededWeights(ctx context.Context) {
+	ctx, cancel := p.grace(ctx, weightGrace)
+	defer cancel()
+	deadline, _ := ctx.Deadline()
+	var waiting []*ratioSearch
+	for k, i := range p.weighted() {
+		waiting = append(waiting, &ratioSearch{proof: p, weight: &p.Weights[k], part: i, goal: landscape.OneLowest})
+	}
+	for range 2 {
+		for k, r := range waiting {
+			turn, cancel := context.WithTimeout(ctx, time.Until(deadline)/time.Duration(len(waiting)-k))
+			r.run(turn)
+			cancel()
+		}
+		waiting = slices.DeleteFunc(waiting, func(r *ratioSearch) bool { return r.weight.Needed != nil })
+	}
+}
+
+// ratioSearch finds the most that a state gains on the optimum for each unit of one penalty. It tries a
+// weight, looks for a state that is then below the optimum, and goes on with the weight at which that
+// state ties (Dinkelbach, "On nonlinear fractional programming", 1967).
+type ratioSearch struct {
+	*proof
+	weight *Weight
+	part   int
+	goal   landscape.Goal
+	ratio  float64 // the largest so far
+}
+
+func (r *ratioSearch) run(ctx context.Context) {
+	if ctx.Err() != nil {
+		return
+	}
+	parts := slices.Clone(r.parts)
+	parts[r.part].Weight = 0
+	rest := r.arrange(parts)
+	optimum := r.startFromBest(rest).energy
+	for ctx.Err() == nil {
+		tried, goal := r.ratio, r.goal
+		parts[r.part].Weight = tried
+		land := r.arrange(parts)
+		search := land.NewSearch(goal, optimum-land.Step())
+		finished := search.Run(ctx, func(bits []bool, energy float64) bool {
+			if penalty := r.penalty(bits); penalty > 0 {
+				r.ratio = max(r.ratio, (optimum-rest.Settle(bits))/penalty)
+				search.Limit = energy - land.Step()
+			} else if r.ratio == tried {
+				// Another weight is too light, so the states that break this statement need not be the lowest.
+				r.goal = landscape.AllStates
+			}
+			if r.ratio > tried {
+				search.MaxNodes = min(search.MaxNodes, 2*search.Nodes+afterthought)
+			}
+			return r.goal == goal
+		})
+		if r.Nodes += search.Nodes; finished && r.ratio == tried {
+			needed := rounded(tried, 12)
+			if land.Exact() {
+				needed = tried
+			}
+			r.weight.Needed = &needed
+			return
+		}
+	}
+}
+
+// penalty returns the part's value with its slack at the best, or 0 if that is only rounding.
+func (r *ratioSearch) penalty(bits []bool) float64 {
+	part := &r.parts[r.part]
+	for k := range part.Squares {
+		if part.Squares[k].SlackBits > 0 {
+			part.Squares[k].FitSlack(bits)
+		}
+	}
+	if penalty := part.Value(bits); part.Role != energy.Handwritten || part.Weight*penalty > r.Tolerance {
+		return penalty
+	}
+	return 0
+}
+
+func rounded(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // what FormatFloat writes always parses
+	return x
+}
+
+// above returns a round weight that is clearly over needed.
+func above(needed float64) float64 {
+	if needed >= 1 || needed == 0 {
+		return math.Floor(needed*(1+1e-9)) + 1
+	}
+	return rounded(1.1*needed, 2)
+}
+
+// mend raises the weights that are too light, and advises that if the QUBO is then faithful.
+func (p *proof) mend(ctx context.Context) error {
+	parts, mended := slices.Clone(p.parts), slices.Clone(p.Weights)
+	var changes []string
+	for k, i := range p.weighted() {
+		if w := &mended[k]; w.Needed != nil && w.Used <= *w.Needed*(1+1e-9) {
+			w.Mend = above(*w.Needed)
+			parts[i].Weight = w.Mend
+			changes = append(changes, fmt.Sprintf("%s to %s", w.Name, decimal(w.Mend)))
+		}
+	}
+	if changes == nil || p.Faults != nil {
+		p.adviseWithoutMend()
+		return nil
+	}
+	ctx, cancel := p.grace(ctx, weightGrace)
+	defer cancel()
+	c, err := p.takeCensus(ctx, p.startFromBest(p.arrange(parts)))
+	if err != nil {
+		return err
+	}
+	optima := uint64(0)
+	if c.complete && !c.blurred {
+		optima, err = p.countOptima(ctx)
+	}
+	if optima > 0 && optima == c.optima {
+		p.Weights, p.Advice = mended, fmt.Sprintf("Raising the weight of %s mends it.", listed(changes))
+	} else {
+		p.Advice = fmt.Sprintf("Raise the weight of %s, and check again: that alone may not mend it.", listed(changes))
+	}
+	return err
+}
+
+func (p *proof) adviseWithoutMend() {
+	switch {
+	case p.Advice != "" || p.Faults != nil:
+	case slices.ContainsFunc(p.Weights, func(w Weight) bool { return w.Needed == nil }):
+		p.Advice = "The time ran out before a weight was found that mends it. For a constraint without a stated weight, quboc chooses one that is enough."
+	default:
+		p.Advice = "No heavier weight mends it."
+	}
+}
