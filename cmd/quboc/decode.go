@@ -71,7 +71,7 @@ func readSamples(in *input.Input, name string, content []byte) (*formats.Samples
 	}
 	aligned, match, err := samples.Align(in.Labels())
 	if err != nil {
-		return nil, fmt.Errorf("%w\n  hint: give decode the model and the flags that compile had", err)
+		return nil, fmt.Errorf("%s: %w\n  hint: give decode the model and the flags that compile had", name, err)
 	}
 	if match == formats.ByPosition {
 		tell("note: %s numbers its variables, so they are taken in the order of the QUBO's bits", name)

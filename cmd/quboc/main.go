@@ -30,6 +30,9 @@ const (
 // solution, say, or a file needs formatting.
 var errNegative = errors.New("the answer is negative")
 
+// errPrinted ends a command that has printed its own errors.
+var errPrinted = errors.New("the errors are printed")
+
 func main() { os.Exit(exitCode(newRootCommand().Execute)) }
 
 // exitCode runs a command, prints its error, and returns the code to exit with.
@@ -39,6 +42,8 @@ func exitCode(command func() error) int {
 		return exitSuccess
 	case errors.Is(err, errNegative):
 		return exitNegative
+	case errors.Is(err, errPrinted):
+		return exitError
 	case isClosedPipe(err):
 		return exitClosedPipe
 	default:

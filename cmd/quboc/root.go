@@ -33,6 +33,8 @@ It exits with 0 for a solution, 1 for none, and 2 for an error.`,
 		newRunCommand(),
 		newCompileCommand(),
 		newDecodeCommand(),
+		newFmtCommand(),
+		newExamplesCommand(),
 	)
 	for _, command := range root.Commands() {
 		command.Flags().SortFlags = false

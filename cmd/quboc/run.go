@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -103,13 +104,19 @@ func (c *runCommand) checkFlags(set *pflag.FlagSet) error {
 }
 
 func (c *runCommand) run(path string) error {
-	line := progress.Start("compiling")
+	line := progress.Start("")
+	if path != "-" { // which the user may still be typing
+		line.Set("compiling")
+	}
 	defer line.Stop()
 	in, err := c.input.Load(path)
 	if err != nil {
 		return err
 	}
 	line.Above(func() { printDiagnostics(in.Warnings) })
+	if c.options.Target != nil && !in.HasObjective() {
+		return fmt.Errorf("--target needs an objective, and %s has none: it stops at its first solution", in.Name)
+	}
 	options, err := c.optionsFor(in)
 	if err != nil {
 		return err
@@ -121,14 +128,12 @@ func (c *runCommand) run(path string) error {
 	if err != nil {
 		return err
 	}
+	result.Solver = cmp.Or(result.Solver, c.solver) // an abandoned search does not say
 	r, err := report.OfRun(in, options, result)
 	if err != nil {
 		return err
 	}
 	line.Stop()
-	if result.Solver == "" {
-		result.Solver = c.solver
-	}
 	return c.output.deliver(r, func() error { return c.writeSamples(in, result) })
 }
 

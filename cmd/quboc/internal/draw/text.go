@@ -19,25 +19,21 @@ func Steers(c rune) bool {
 }
 
 // Safe returns text on one line, with escapes such as \n and \x1b for what would steer a terminal.
-func Safe(text string) string {
+func Safe(text string) string { return escape(text, "") }
+
+// SafeLines is Safe for a text that keeps its line breaks and tabs.
+func SafeLines(text string) string { return escape(text, "\n\t") }
+
+func escape(text, kept string) string {
 	var safe strings.Builder
 	for _, c := range text {
-		if Steers(c) {
+		if Steers(c) && !strings.ContainsRune(kept, c) {
 			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
 		} else {
 			safe.WriteRune(c)
 		}
 	}
 	return safe.String()
-}
-
-// SafeLines is Safe for each line of a text.
-func SafeLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Safe(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Float writes a number with all of its digits, and with an exponent only if it is extreme.

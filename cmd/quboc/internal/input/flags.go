@@ -71,7 +71,7 @@ func (f *Flags) options(files *Files) (options compiler.Options, err error) {
 		return options, err
 	}
 	for _, argument := range f.data {
-		file := parseData(argument, isFile)
+		file := ParseData(argument, isFile)
 		if file.Name == "" {
 			return options, fmt.Errorf("-d %q names no file", argument)
 		}
@@ -111,9 +111,9 @@ func parseWeight(text string) (float64, error) {
 	return weight, nil
 }
 
-// parseData splits FILE, NAME=FILE or NAME=FILE:COLUMN. Paths and headers may themselves hold = and :,
+// ParseData splits FILE, NAME=FILE or NAME=FILE:COLUMN. Paths and headers may themselves hold = and :,
 // so the longest reading that names an existing file wins.
-func parseData(argument string, exists func(string) bool) compiler.DataFile {
+func ParseData(argument string, exists func(string) bool) compiler.DataFile {
 	param, rest, bound := strings.Cut(argument, "=")
 	if !bound || !syntax.IsName(param) || exists(argument) {
 		return compiler.DataFile{Name: argument}

@@ -27,7 +27,8 @@ type Line struct {
 	shown int // how many columns are on the screen
 }
 
-// Start returns a line that will appear in half a second. The text is ASCII.
+// Start returns a line that will appear in half a second. The text is ASCII; while it is empty,
+// nothing appears.
 func Start(text string) *Line {
 	l := &Line{started: time.Now(), text: text}
 	l.mutex.Lock()
@@ -67,13 +68,16 @@ func (l *Line) redraw() {
 	if l.timer == nil {
 		return
 	}
+	l.timer.Reset(interval)
+	if l.text == "" {
+		return
+	}
 	text := fmt.Sprintf("%-*s", l.shown, fmt.Sprintf("%.1f s  %s", time.Since(l.started).Seconds(), l.text))
 	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
 		text = text[:min(len(text), width-1)] // a line that wraps cannot be overwritten
 	}
 	fmt.Fprint(os.Stderr, "\r"+text)
 	l.shown = len(text)
-	l.timer.Reset(interval)
 }
 
 func (l *Line) erase() {

@@ -1,0 +1,36 @@
+"""Samples a QUBO from `quboc compile` with any dimod sampler, and writes the samples for `quboc decode`."""
+
+import argparse
+import json
+import pkgutil
+from pathlib import Path
+
+import dimod
+
+
+def sample(qubo: Path, samples: Path, sampler: dimod.Sampler, **parameters: object) -> None:
+    bqm = dimod.BinaryQuadraticModel.from_serializable(json.loads(qubo.read_bytes()))
+    sampleset = sampler.sample(bqm, **parameters)
+    samples.write_text(json.dumps(sampleset.to_serializable()))
+
+
+def parameter(text: str) -> tuple[str, object]:
+    name, value = text.split("=", 1)
+    return name, json.loads(value)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("qubo", type=Path, help="the JSON that quboc compile wrote")
+    parser.add_argument("samples", type=Path, help="the file to write")
+    parser.add_argument("--sampler", default="dimod.ExactSolver", help="a sampler's class (default: %(default)s)")
+    parser.add_argument("parameters", nargs="*", type=parameter, metavar="NAME=JSON", help="such as num_reads=100")
+    arguments = parser.parse_intermixed_args()
+    if arguments.samples.exists() and arguments.samples.samefile(arguments.qubo):
+        parser.error("the samples would overwrite the QUBO")
+    sampler = pkgutil.resolve_name(arguments.sampler)()
+    sample(arguments.qubo, arguments.samples, sampler, **dict(arguments.parameters))
+
+
+if __name__ == "__main__":
+    main()
