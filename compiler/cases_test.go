@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/energy/energytest"
 	"github.com/quboc/quboc/qubo"
 )
 
@@ -38,7 +39,7 @@ func checkOptimum(t *testing.T, text string) {
 	if model.Maximizes() {
 		want = -want
 	}
-	lowest, _ := groundStates(expand(t, model))
+	lowest, _ := energytest.GroundStates(expand(t, model))
 	optimum, _ := judgedOptima(t, model)
 	if err = errors.Join(err, checkContract(t, model), model.Warnings.Err()); err != nil || optimum != want || math.Abs(lowest-want) > tolerance {
 		t.Errorf("the optimum is %v and the ground energy %v, not %v; %v\n%s", optimum, lowest, want, err, text)

@@ -17,7 +17,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/quboc/quboc/compiler/internal/data"
 	"github.com/quboc/quboc/compiler/internal/inputs"
+	"github.com/quboc/quboc/compiler/internal/penalty"
 	"github.com/quboc/quboc/compiler/internal/value"
 	"github.com/quboc/quboc/internal/syntax"
 	"github.com/quboc/quboc/internal/textfile"
@@ -62,17 +64,16 @@ type Limits struct {
 // DefaultLimits returns the limits that apply where none is given.
 func DefaultLimits() Limits {
 	return Limits{
-		Nesting: syntax.DefaultMaxNesting, Steps: 1_000_000_000, Cells: 250_000_000, Bits: 1 << 24,
-		Couplers: 250_000_000, NumberBits: 1 << 16, Monomials: 10_000_000,
+		Nesting: syntax.DefaultMaxNesting, Steps: 1_000_000_000, Cells: data.DefaultMaxCells, Bits: penalty.DefaultBits,
+		Couplers: penalty.DefaultCouplers, NumberBits: 1 << 16, Monomials: penalty.DefaultMonomials,
 	}
 }
 
 func (l Limits) ofEvaluation() value.Limits {
-	const mostBits = 1 << 30 // a literal is a bit's number and a sign in an int32
 	d := DefaultLimits()
 	return value.Limits{
 		Nesting: min(cmp.Or(l.Nesting, d.Nesting), syntax.NestingCeiling), Steps: cmp.Or(l.Steps, d.Steps),
-		Cells: cmp.Or(l.Cells, d.Cells), Bits: min(cmp.Or(l.Bits, d.Bits), mostBits),
+		Cells: cmp.Or(l.Cells, d.Cells), Bits: min(cmp.Or(l.Bits, d.Bits), penalty.MostBits),
 		NumberBits: cmp.Or(l.NumberBits, d.NumberBits), Monomials: cmp.Or(l.Monomials, d.Monomials),
 	}
 }

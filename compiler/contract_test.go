@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/quboc/quboc/compiler"
 	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/energy/energytest"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/factored/factoredtest"
 	"github.com/quboc/quboc/internal/modeltest"
@@ -53,43 +53,6 @@ func judge(t testing.TB, model *compiler.Model, bits []bool) *compiler.Solution 
 		t.Fatal(err)
 	}
 	return solution
-}
-
-// groundStates tries every string of bits.
-func groundStates(q *qubo.QUBO) (lowest float64, states [][]bool) {
-	n := q.Bits()
-	couplers, fields := make([]float64, n*n), make([]float64, n)
-	for i := range n {
-		fields[i] = q.Linear(i)
-		columns, coefs := q.Row(i)
-		for k, j := range columns {
-			couplers[i*n+int(j)], couplers[int(j)*n+i] = coefs[k], coefs[k]
-		}
-	}
-	state, current := make([]bool, n), q.Offset()
-	lowest = math.Inf(1)
-	for step := uint(1); ; step++ {
-		if current < lowest+1e-3 { // the running sum drifts, so it only picks the candidates
-			if current = q.Energy(state); current < lowest-tolerance {
-				lowest, states = current, nil
-			}
-			if current < lowest+tolerance {
-				states = append(states, slices.Clone(state))
-			}
-		}
-		i := bits.TrailingZeros(step)
-		if i == n {
-			return lowest, states
-		}
-		sign := 1.0
-		if state[i] = !state[i]; !state[i] {
-			sign = -1
-		}
-		current += sign * fields[i]
-		for j, coupler := range couplers[i*n:][:n] {
-			fields[j] += sign * coupler
-		}
-	}
 }
 
 func costOf(model *compiler.Model, solution *compiler.Solution) float64 {
@@ -136,7 +99,7 @@ func checkContract(t testing.TB, model *compiler.Model) error {
 	for _, rule := range factored.Of(model.Problem).Rules {
 		stated[rule.Name] = !rule.Weight.IsZero()
 	}
-	lowest, states := groundStates(expand(t, model))
+	lowest, states := energytest.GroundStates(expand(t, model))
 	decoded, allFeasible := map[string]bool{}, true
 	for _, state := range states {
 		solution := judge(t, model, state)

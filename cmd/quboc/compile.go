@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -14,6 +15,7 @@ import (
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
 	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/internal/factored"
 )
 
 type compileCommand struct {
@@ -57,7 +59,10 @@ func (c *compileCommand) run(path string) error {
 	if in.Model == nil && in.Maximize {
 		tell("note: %s is to be maximised, so its negative is written", in.Name)
 	}
-	q, err := in.Problem.Expand() // the last use of the model, whose memory can now be taken back
+	if in.Model != nil {
+		keepOnlyEnergy(factored.Of(in.Problem))
+	}
+	q, err := in.Problem.Expand()
 	if err != nil {
 		return err
 	}
@@ -68,6 +73,21 @@ func (c *compileCommand) run(path string) error {
 		tell("note: the %s format has the offset only in a comment: add %s to the energies that other tools give", format, draw.Float(q.Offset()))
 	}
 	return nil
+}
+
+// keepOnlyEnergy drops what expanding does not need, so that the QUBO can take over its memory.
+func keepOnlyEnergy(problem *factored.Problem) {
+	const worthACollection = 100_000
+	pieces := 0
+	for _, cost := range problem.Costs {
+		pieces += cost.Expr.Terms.Len()
+	}
+	for _, rule := range problem.Rules {
+		pieces += len(rule.Constraints)
+	}
+	if problem.Costs, problem.Rules = nil, nil; pieces > worthACollection {
+		runtime.GC()
+	}
 }
 
 // isTerminal reports whether what is written to an -o path goes to a terminal.

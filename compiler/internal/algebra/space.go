@@ -65,7 +65,7 @@ func (s *Space) is(v factored.Var, position int64) factored.Factor {
 // size returns the number of values of a variable that is about to get a literal for each.
 func (s *Space) size(v factored.Var) int64 {
 	size := s.Problem.Domain(v).Size()
-	if size > int64(min(s.Bits, 1<<30)) {
+	if size > int64(s.Bits) {
 		panic(value.TooMuch("this needs a bit for each value of a variable, which is more than %d bits", s.Bits, "--max-bits"))
 	}
 	return size

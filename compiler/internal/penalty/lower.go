@@ -30,8 +30,8 @@ const (
 	DefaultCouplers  = 250_000_000
 )
 
-// mostBits is what an energy.Lit can address.
-const mostBits = math.MaxInt32 / 2
+// MostBits is what an energy.Lit can address.
+const MostBits = math.MaxInt32 / 2
 
 // Note is a warning or an error about a statement.
 type Note struct {
@@ -68,7 +68,7 @@ type builder struct {
 
 // Lower lays out p's bits and sets p.Energy. Its error is a Note.
 func Lower(p *factored.Problem, limits Limits) (warnings []Note, err error) {
-	limits.Bits = min(cmp.Or(limits.Bits, DefaultBits), mostBits)
+	limits.Bits = min(cmp.Or(limits.Bits, DefaultBits), MostBits)
 	limits.Monomials = cmp.Or(limits.Monomials, DefaultMonomials)
 	b := &builder{
 		problem: p, limits: limits,
