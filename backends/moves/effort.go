@@ -11,11 +11,12 @@ import (
 // Amounts of the ledger's work. A core does some hundreds of millions in a second.
 const (
 	shortestRead = 50_000
-	usualWork    = 500_000_000 // in all, when the options say nothing
+	usualWork    = 250_000_000 // in all, when the options say nothing; four times as much while there is no solution
 	leastWork    = 4_000_000
 )
 
 const (
+	cachedSize  = 300_000 // terms beyond which each step of work takes longer
 	usualSweeps = 1000
 	usualReads  = 16
 	agreement   = 5 // reads that must end at the best cost for the search to end early
@@ -31,6 +32,7 @@ type effort struct {
 	slots   int64
 	first   float64 // the work of the first read
 	growth  float64
+	budget  int64
 
 	spent, spentAtBest int64
 	best               float64
@@ -39,7 +41,8 @@ type effort struct {
 
 func newEffort(options backends.Options, start factored.Assignment, slots, size int, choices int64, threads int) *effort {
 	e := &effort{options: options, start: start, slots: int64(slots), growth: math.Sqrt2}
-	e.first = float64(min(shortestRead+500*choices+20*int64(size), usualWork/4))
+	e.budget = usualWork / min(1+int64(size)/cachedSize, 4)
+	e.first = float64(min(shortestRead+500*choices+2*int64(size), e.budget/2))
 	if options.Time > 0 {
 		e.growth = math.Exp2(1 / float64(max(threads, 2)))
 	}
@@ -69,7 +72,7 @@ func (e *effort) task(read int) (t task, ok bool) {
 	length := e.first * math.Pow(e.growth, float64(read))
 	t.work = int64(min(length, 1<<60))
 	withThisOne := (length*e.growth - e.first) / (e.growth - 1)
-	return t, e.options.Time > 0 || withThisOne <= 2*usualWork
+	return t, e.options.Time > 0 || withThisOne <= 4*usualWork
 }
 
 // enough takes note of the next read in order, and reports whether the search may end with it.
@@ -86,5 +89,5 @@ func (e *effort) enough(o *outcome) bool {
 		return false
 	}
 	settled := e.agreeing >= agreement && e.spent >= max(leastWork, 10*e.spentAtBest) && e.options.Target == nil
-	return settled || e.spent >= usualWork/2
+	return settled || e.spent >= e.budget
 }

@@ -2,16 +2,26 @@ package moves
 
 import "github.com/quboc/quboc/backends/moves/internal/ledger"
 
-// mostDraws bounds the search for a lever that pulls the right way.
-const mostDraws = 400
+// The search for a lever that pulls the right way is bounded, and goes in short runs, which are kind to the cache.
+const (
+	mostDraws = 1000
+	drawRun   = 16
+)
 
 // repair adds to the move a change that brings a sum toward its band: it drops an item from a knapsack
 // that is too full, or shifts a number by just what an equation lacks.
 func (w *walker) repair(sum int32) bool {
 	levers, lack := w.Levers(sum), w.Shortfall(sum)
-	for range min(3*len(levers), mostDraws) {
-		w.Work += 2
-		lever := &levers[w.random.below(len(levers))]
+	next := 0
+	for draw := range min(len(levers)*3, mostDraws) {
+		if next++; draw%drawRun == 0 || len(levers) < 8*drawRun {
+			next = w.random.below(len(levers))
+			w.Work++
+		} else if next == len(levers) {
+			next = 0
+		}
+		w.Work++
+		lever := &levers[next]
 		at, raise := w.Positions[lever.Slot], (lack > 0) == (lever.Coef > 0)
 		switch {
 		case w.Moved(lever.Slot):
