@@ -18,7 +18,7 @@ import (
 const (
 	glance      = 20 * time.Millisecond  // before anything else
 	proofEffort = 250 * time.Millisecond // on proving the annealers' answer
-	lastResort  = time.Second            // if they have none
+	lastResort  = 750 * time.Millisecond // if they have none
 )
 
 // Solve is a [backends.Solver]. Result.Solver names the solver that gave the answer, or that proved it.
@@ -110,15 +110,23 @@ func (r *relay) solveAny(t traits) {
 
 // pickAnnealer gives both annealers about the same small amount of work. A tie goes to moves.
 func (r *relay) pickAnnealer(t traits) backends.Solver {
-	if t.couplers > mostCouplersToTry {
+	if !t.cheapToExpand {
 		return moves.Solve
 	}
 	onValues := r.run(moves.Solve, r.trial(2, t.movesSweeps()))
-	onBits := r.run(anneal.Solve, r.trial(32, t.annealSweeps()))
+	onBits := r.run(annealIfAble, r.trial(32, t.annealSweeps()))
 	if onValues != nil && onBits != nil && compare(onBits, onValues) < 0 {
 		return anneal.Solve
 	}
 	return moves.Solve
+}
+
+// annealIfAble finds nothing, and does not fail, where the QUBO's numbers are too large for floats.
+func annealIfAble(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+	if result, err := anneal.Solve(ctx, problem, options); err == nil {
+		return result, nil
+	}
+	return &backends.Result{Status: backends.Unknown}, nil
 }
 
 func solved(r *backends.Result) bool {

@@ -55,7 +55,7 @@ func (r *relay) rest(share float64) backends.Options {
 // trial returns the options of a short stage that owes nothing to the others.
 func (r *relay) trial(reads, sweeps int) backends.Options {
 	options := r.rest(0.05)
-	options.Reads, options.Sweeps, options.Start = reads, sweeps, r.options.Start
+	options.Reads, options.Sweeps, options.Start, options.All = reads, sweeps, r.options.Start, false
 	return options
 }
 

@@ -21,7 +21,8 @@ type traits struct {
 	couplers int // at most, if it were expanded
 	size     int // variables and terms, as it stands
 	// plain says that the problem is its own QUBO: a sum of products of at most two bits, which floats can hold.
-	plain bool
+	plain         bool
+	cheapToExpand bool
 }
 
 func traitsOf(problem *qubo.Problem) traits {
@@ -35,6 +36,7 @@ func traitsOf(problem *qubo.Problem) traits {
 		t.couplers += form.QuadraticTerms()
 		t.size += sizeOf(form)
 	}
+	t.cheapToExpand = t.couplers <= min(mostCouplersToTry, p.Energy.MaxCouplers)
 	t.plain = t.plain && t.couplers <= p.Energy.MaxCouplers
 	return t
 }

@@ -15,11 +15,12 @@ const (
 	scanWork   = 3  // of a swap that a scan refuses
 	scanLength = 64
 
-	leastRound    = 1000
-	roundPerSlot  = 30
-	leastStage    = 20_000 // unless the read is very short: finding a temperature takes time too
-	mostStage     = 400_000
-	stagesPerRead = 200
+	leastRound   = 1000
+	roundPerSlot = 30
+	leastStage   = 20_000
+	mostStage    = 400_000
+	fewestStages = 25
+	mostStages   = 200 // but for very long reads
 )
 
 const (
@@ -73,7 +74,7 @@ func (a *annealer) run(t task, supervise func() (progress float64, goOn bool)) {
 		if progress += advance; t.moves > 0 && least < 1 {
 			progress = float64(a.moves) / float64(t.moves)
 		}
-		keep := max(0.5, 1-advance*stagesPerRead/2)
+		keep := max(0.5, 1-advance*mostStages/2)
 		a.temperature = a.temperatureAt(progress)
 		a.thermostat.fade(keep)
 		a.mix.rebalance(max(keep, 0.9))
@@ -134,10 +135,15 @@ func (a *annealer) temperatureAt(progress float64) float64 {
 	return a.thermostat.temperature(first*math.Pow(last/first, progress), a.temperature)
 }
 
+// stageOf returns the length of a stage of a read. Finding a temperature takes time too, so a short read has few.
+func stageOf(read, least int64) int64 {
+	return max(read/mostStages, min(read/fewestStages+1, least))
+}
+
 func (a *annealer) stage(progress float64) {
-	work, moves := min(max(a.task.work/stagesPerRead, min(a.task.work/25, leastStage)), mostStage), int64(math.MaxInt64)
+	work, moves := min(stageOf(a.task.work, leastStage), mostStage), int64(math.MaxInt64)
 	if a.task.moves > 0 {
-		work, moves = mostStage, min(a.moves+a.task.moves/stagesPerRead+1, a.task.moves)
+		work, moves = mostStage, min(a.moves+stageOf(a.task.moves, leastStage/(2*moveWork)), a.task.moves)
 	}
 	round := max(leastRound, min(roundPerSlot*int64(len(a.Slots)), work/2))
 	for end := a.Work + work; ; {

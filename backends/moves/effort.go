@@ -11,7 +11,7 @@ import (
 // Amounts of the ledger's work. A core does some hundreds of millions in a second.
 const (
 	shortestRead = 50_000
-	usualWork    = 250_000_000 // in all, when the options say nothing; four times as much while there is no solution
+	usualWork    = 200_000_000 // in all, when the options say nothing; up to three times as much while there is no solution
 	leastWork    = 4_000_000
 )
 
@@ -72,7 +72,7 @@ func (e *effort) task(read int) (t task, ok bool) {
 	length := e.first * math.Pow(e.growth, float64(read))
 	t.work = int64(min(length, 1<<60))
 	withThisOne := (length*e.growth - e.first) / (e.growth - 1)
-	return t, e.options.Time > 0 || withThisOne <= 4*usualWork
+	return t, e.options.Time > 0 || withThisOne <= 3*usualWork
 }
 
 // enough takes note of the next read in order, and reports whether the search may end with it.

@@ -38,7 +38,7 @@ func (t *thermostat) temperature(share, guess float64) float64 {
 		seen += float64(count)
 	}
 	// The answer lies between the temperatures at which the least and the greatest climb have that chance.
-	cold, hot := climbOf(t.low)/-math.Log(share), min(climbOf(t.high), 1e300)/-math.Log(share)
+	cold, hot := max(climbOf(t.low), 1e-300)/-math.Log(share), min(climbOf(t.high), 1e300)/-math.Log(share)
 	try := guess
 	for reach := 1.02; hot > 1.02*cold; reach *= reach {
 		if try <= cold || try >= hot {
@@ -48,9 +48,6 @@ func (t *thermostat) temperature(share, guess float64) float64 {
 			hot, try = try, try/reach
 		} else {
 			cold, try = try, try*reach
-		}
-		if cold < 1e-300 && hot < 1e-290 {
-			break
 		}
 	}
 	return hot

@@ -1,0 +1,166 @@
+package auto_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/auto"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/testenv"
+	"github.com/quboc/quboc/qubo"
+)
+
+const (
+	small = "binary x[6] constraint c: sum(x) == 2 maximize dot([3, 1, 4, 1, 5, 9], x)"
+	cut   = "binary x[200] maximize sum(x[i] != x[(i * k + 1) % 200] for i in range(200) for k in [3, 7, 11])"
+	rough = `int p[24] in range(24) constraint c: alldifferent(p)
+		let d = [[(a * a * b + 7 * b + a) % 31 for b in range(24)] for a in range(24)]
+		minimize sum((i * j + i + j) % 13 * d[p[i], p[j]] for (i, j) in pairs(range(24)))`
+	pigeons = "binary x[4, 3] constraint r: onehot(r) for r in rows(x) constraint c: atmostone(c) for c in cols(x)"
+)
+
+func compile(t *testing.T, text string, options compiler.Options) *compiler.Model {
+	t.Helper()
+	model, err := compiler.Compile("test.qubo", text, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func problemOf(t *testing.T, text string) *qubo.Problem {
+	t.Helper()
+	return compile(t, text, compiler.Options{}).Problem
+}
+
+func solve(t *testing.T, problem *qubo.Problem, options backends.Options) *backends.Result {
+	t.Helper()
+	result, err := auto.Solve(t.Context(), problem, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestChoice(t *testing.T) {
+	for _, c := range []struct {
+		name, model string
+		options     backends.Options
+		solver      string
+		status      backends.Status
+	}{
+		{"small", small, backends.Options{}, "exact", backends.Optimal},
+		{"a proof does not wait", small, backends.Options{Time: time.Hour}, "exact", backends.Optimal},
+		{"all", small, backends.Options{All: true}, "exact", backends.Optimal},
+		{"infeasible", pigeons, backends.Options{Time: time.Hour}, "exact", backends.Infeasible},
+		{"all of none", pigeons, backends.Options{All: true}, "exact", backends.Infeasible},
+		{"plain", cut, backends.Options{}, "sa", backends.Feasible},
+		{"reads of a plain model", cut, backends.Options{Reads: 2}, "sa", backends.Feasible},
+		{"reads of another", small, backends.Options{Reads: 2}, "moves", backends.Feasible},
+		{"betas", small, backends.Options{BetaRange: [2]float64{0.1, 3}}, "sa", backends.Feasible},
+		{"kernel", small, backends.Options{Kernel: "go"}, "sa", backends.Feasible},
+	} {
+		result := solve(t, problemOf(t, c.model), c.options)
+		if result.Solver != c.solver || result.Status != c.status || len(result.Best) != 1 {
+			t.Errorf("%s: %s says %s, with %d samples", c.name, result.Solver, result.Status, len(result.Best))
+		}
+	}
+}
+
+func TestInfeasibleShowsAClosePoint(t *testing.T) {
+	model := compile(t, pigeons, compiler.Options{})
+	solution, err := model.Judge(solve(t, model.Problem, backends.Options{}).Best[0].Bits)
+	if err != nil || len(solution.Broken) != 1 {
+		t.Errorf("got %+v and %v, want one broken constraint", solution, err)
+	}
+}
+
+func TestStagesMakeOneResult(t *testing.T) {
+	problem := problemOf(t, rough)
+	var results [2]*backends.Result
+	for i, threads := range []int{1, 3} {
+		var heard []backends.Improvement
+		progress := func(step backends.Improvement) { heard = append(heard, step) }
+		result := solve(t, problem, backends.Options{Seed: 4, Top: 3, Threads: threads, Progress: progress})
+		if len(result.Best) != 3 || !reflect.DeepEqual(heard, result.History) || heard[len(heard)-1].Energy != result.Best[0].Energy {
+			t.Fatalf("heard %v, and got %+v", heard, result)
+		}
+		for k, step := range heard[1:] {
+			if last := heard[k]; step.Elapsed < last.Elapsed || last.Feasible && (!step.Feasible || step.Energy >= last.Energy) {
+				t.Errorf("%+v follows %+v", step, last)
+			}
+		}
+		result.Elapsed, result.History, results[i] = 0, nil, result
+	}
+	if !reflect.DeepEqual(results[0], results[1]) {
+		t.Errorf("one thread gives\n%+v\nand three give\n%+v", results[0], results[1])
+	}
+}
+
+func TestStops(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, text := range []string{rough, cut} {
+		problem := problemOf(t, text)
+		if result := solve(t, problem, backends.Options{Time: 50 * time.Millisecond}); result.Stop != backends.TimeUp || len(result.Best) != 1 {
+			t.Errorf("a time limit gave %s and %d samples", result.Stop, len(result.Best))
+		}
+		result, err := auto.Solve(cancelled, problem, backends.Options{})
+		if err != nil || result.Stop != backends.Interrupted || len(result.Best) != 1 {
+			t.Errorf("an interruption gave %+v and %v", result, err)
+		}
+	}
+}
+
+func TestNeverExpandsPastTheLimit(t *testing.T) {
+	target := 400.0
+	problem := compile(t, cut, compiler.Options{Limits: compiler.Limits{Couplers: 10}}).Problem
+	if result := solve(t, problem, backends.Options{Target: &target}); result.Solver == "sa" || result.Stop != backends.TargetReached {
+		t.Errorf("%s stopped for %s", result.Solver, result.Stop)
+	}
+}
+
+// The time limit is only a backstop: each search ends at its target.
+func TestReachesPublishedValues(t *testing.T) {
+	for _, c := range []struct {
+		model, data string
+		params      map[string]any
+		target      float64
+	}{
+		{"magic", "", map[string]any{"N": 10}, 0},
+		{"queens", "", map[string]any{"N": 100}, 0},
+		{"tsp", "tsplib/berlin52.tsp", nil, 7542},
+		{"qap", "qaplib/nug20.dat", nil, 2570},
+		{"knapsack", "knapsack/knapPI_3_100_1000_1.json", nil, 2397},
+		{"clique", "clique/C125.9.clq", nil, 34},
+		{"coloring", "color/DSJC125.1.col", map[string]any{"k": 5}, 0},
+		{"sat", "satlib/uf50-01.cnf", nil, 0},
+	} {
+		t.Run(c.model, func(t *testing.T) {
+			options := compiler.Options{Params: c.params}
+			if c.data != "" {
+				options.Data = []compiler.DataFile{{Name: c.data, Content: read(t, testenv.Published(t, c.data))}}
+			}
+			model := compile(t, string(read(t, filepath.Join(testenv.Root(), "examples", c.model+".qubo"))), options)
+			result := solve(t, model.Problem, backends.Options{Target: &c.target, Time: time.Minute})
+			solution, err := model.Judge(result.Best[0].Bits)
+			if last := result.History[len(result.History)-1]; err != nil || !solution.Feasible() || last.Objective != c.target {
+				t.Errorf("%s reached %v, not %v; the judge says %+v, %v", result.Solver, last.Objective, c.target, solution, err)
+			}
+		})
+	}
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
