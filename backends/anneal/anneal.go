@@ -19,8 +19,8 @@ import (
 // Solve anneals the problem's QUBO. It is a [backends.Solver].
 //
 // Options.Reads and Options.Sweeps ask for exactly that work. Without them it varies the length and method
-// of its anneals, until Options.Time is up or else for an effort that depends on the problem and
-// the seed alone. If Options.Kernel is empty, the environment variable QUBOC_KERNEL may name the kernel.
+// of its anneals, until Options.Time is up or else for an effort that the problem and the seed fix.
+// If Options.Kernel is empty, the environment variable QUBOC_KERNEL may name the kernel.
 func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
 	if err := pool.CheckAnnealing(problem, options); err != nil {
 		return nil, err

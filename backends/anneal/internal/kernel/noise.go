@@ -36,7 +36,8 @@ type heat struct {
 
 // newHeat takes a temperature in the units of a lane with the given number of bits.
 func newHeat(temperature float64, laneBits int) heat {
-	fraction, exponent := math.Frexp(min(temperature, 0x1p100))
+	// The nudge gives a round temperature the same digits whichever way its last place was rounded.
+	fraction, exponent := math.Frexp(min(temperature, 0x1p100) * (1 + 0x1p-30))
 	factor := math.Floor(fraction * (1 << 16))
 	shift := exponent - noiseFraction
 	left := min(max(shift, 0), laneBits-1)

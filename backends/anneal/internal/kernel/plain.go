@@ -50,7 +50,7 @@ func decideWide[T int32 | float64, F float32 | float64](fields [][Lanes]T, state
 		for l := Lanes - 1; l >= 0; l-- {
 			field := float64(F(row[l]))
 			small <<= 1
-			if math.Abs(field) <= float64(F(F(draws[l])*scale)) {
+			if math.Abs(field) <= float64(F(draws[l])*scale) {
 				small |= 1
 			}
 			negative = negative<<1 | uint32(math.Float64bits(field)>>63)

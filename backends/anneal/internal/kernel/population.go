@@ -86,7 +86,8 @@ func (b *batch[T]) grow(root uint32, lane, donor int) (cluster []flip, rise floa
 	differs := func(bit uint32) uint32 { return (states[bit]>>(lane%Lanes) ^ states[bit]>>(donor%Lanes)) & 1 }
 	direction := func(bit uint32) float64 { return float64(1 - 2*int32(states[bit]>>(lane%Lanes)&1)) }
 	name, kind := root+1, differs(root)
-	cluster, clusterOf[root] = append(b.cluster[:0], flip{mask, root}), name
+	cluster = b.cluster[:1]
+	cluster[0], clusterOf[root] = flip{mask, root}, name
 	for next := 0; next < len(cluster); next++ {
 		bit := cluster[next].bit
 		inside := 0.0 // each coupler inside the cluster is met from both ends
