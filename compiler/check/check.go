@@ -30,7 +30,7 @@ import (
 )
 
 // mostTerms is the size from which a QUBO is not expanded: no search of it would end.
-const mostTerms = 10_000_000
+const mostTerms = 4_000_000
 
 const trySmaller = "Try a smaller parameter: a mistake in a model nearly always shows at a small size too."
 

@@ -160,7 +160,10 @@ func (s *conflictSearch) minimise(ctx context.Context, set []int) ([]int, bool) 
 
 // describe has the judge name an instance: it lists those that the witness breaks in the order of their steps.
 func (s *conflictSearch) describe(in *instance) Instance {
-	described := Instance{Name: in.rule.Name, Step: int(in.constraints[0].Instance)}
+	described := Instance{Kind: compiler.ConstraintBreach, Name: in.rule.Name, Step: int(in.constraints[0].Instance)}
+	if in.rule.Penalty != nil {
+		described.Kind = compiler.PenaltyBreach
+	}
 	if in.witness == nil {
 		return described
 	}

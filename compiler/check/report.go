@@ -54,6 +54,9 @@ type Weight struct {
 	Mend float64
 }
 
+// TooLight reports whether the weight is known not to exceed what is needed, rounding aside.
+func (w Weight) TooLight() bool { return w.Needed != nil && w.Used <= *w.Needed*(1+1e-9) }
+
 // Conflict is a set of constraints that cannot all hold.
 type Conflict struct {
 	Instances   []Instance
@@ -63,6 +66,7 @@ type Conflict struct {
 
 // Instance is one step of the loop of a constraint or penalty statement.
 type Instance struct {
+	Kind     compiler.BreachKind
 	Name     string
 	Step     int                  // from 0
 	At       compiler.NamedValues // as in compiler.Breach; nil if there is no loop, or time ran out

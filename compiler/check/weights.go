@@ -140,7 +140,7 @@ func (p *proof) mend(ctx context.Context) error {
 	parts, mended := slices.Clone(p.parts), slices.Clone(p.Weights)
 	var changes []string
 	for k, i := range p.weighted() {
-		if w := &mended[k]; w.Needed != nil && w.Used <= *w.Needed*(1+1e-9) {
+		if w := &mended[k]; w.TooLight() {
 			w.Mend = above(*w.Needed)
 			parts[i].Weight = w.Mend
 			changes = append(changes, fmt.Sprintf("%s to %s", w.Name, decimal(w.Mend)))
