@@ -32,7 +32,9 @@ It exits with 0 for a solution, 1 for none, and 2 for an error.`,
 	root.AddCommand(
 		newRunCommand(),
 		newCompileCommand(),
+		newCheckCommand(),
 		newDecodeCommand(),
+		newExplainCommand(),
 		newFmtCommand(),
 		newExamplesCommand(),
 	)

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quboc/quboc/backends/exact"
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/cmd/quboc/internal/progress"
+	"github.com/quboc/quboc/cmd/quboc/internal/verdict"
+	"github.com/quboc/quboc/compiler/check"
+)
+
+type checkCommand struct {
+	input  *input.Flags
+	output *documentFlags
+	time   time.Duration
+}
+
+func newCheckCommand() *cobra.Command {
+	c := &checkCommand{time: time.Minute}
+	command := &cobra.Command{
+		Use:   "check MODEL",
+		Short: "Prove that the QUBO means the model, or show where it does not",
+		Long: `Check searches all states of the QUBO that compile writes, and gives one of four verdicts:
+
+  faithful    the ground states are exactly the model's optima, and every assert holds in each
+  unfaithful  they are not: it draws a counterexample, and names a weight that mends it if one does
+  infeasible  the model has no solution: it lists the constraints that conflict
+  undecided   the time ran out, or Ctrl-C was pressed: it says what has been proved
+
+It also finds the value that each weight must exceed. The search is exhaustive, so check a small
+instance. It exits with 0 only for faithful.`,
+		Example: `  quboc check queens.qubo -p N=6
+  quboc check knapsack.qubo --weight fits=0.1`,
+		Args: takes("MODEL"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
+	}
+	command.Flags().Var(flagvalue.Duration(&c.time), "time", "give up after this long (default 60s)")
+	c.output = addDocumentFlags(command)
+	c.input = input.AddModelFlags(command)
+	return command
+}
+
+func (c *checkCommand) run(path string) error {
+	in, err := load(c.input, path)
+	if err != nil {
+		return err
+	}
+	if err := outfile.Check(in.Files.Seen, c.output.path); err != nil {
+		return err
+	}
+	outcome, err := c.prove(in)
+	if err != nil {
+		return err
+	}
+	if err := c.output.write(outcome); err != nil || outcome.Verdict == check.Faithful {
+		return err
+	}
+	return errNegative
+}
+
+func (c *checkCommand) prove(in *input.Input) (*verdict.Outcome, error) {
+	ctx, stop := interruptible()
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, c.time)
+	defer cancel()
+	defer progress.Start("checking").Stop()
+	started := time.Now()
+	report, err := check.Model(ctx, in.Model, exact.Solve)
+	if err != nil {
+		return nil, err
+	}
+	return &verdict.Outcome{Report: report, Input: in, Elapsed: time.Since(started)}, nil
+}

@@ -1,0 +1,154 @@
+// Package explain says what each statement of a model adds to its QUBO, without expanding it.
+package explain
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/internal/energy"
+	"github.com/quboc/quboc/internal/factored"
+	"github.com/quboc/quboc/internal/syntax"
+	"github.com/quboc/quboc/lang"
+)
+
+// Explanation is the account of one model.
+type Explanation struct {
+	Warnings lang.Diagnostics // about annealing hardware
+
+	input      *input.Input
+	source     *syntax.Source
+	statements []*statement // in the order of the text
+	bits       bitCounts
+	total      energy.Survey
+	terms      []term // nil unless they were asked for
+}
+
+type bitCounts struct{ declared, slack, auxiliary int }
+
+func (b bitCounts) all() int { return b.declared + b.slack + b.auxiliary }
+
+// statement is an objective, a rule or one declared name.
+type statement struct {
+	origin    syntax.Pos
+	kind      string // its first word
+	name      string // empty for the objective
+	instances int    // variables, or steps of its loop
+	encoding  string
+	bits      bitCounts
+
+	parts  []energy.Part
+	survey energy.Survey // of its parts together
+}
+
+func (s *statement) title() string { return strings.TrimSpace(s.kind + " " + s.name) }
+
+func (s *statement) isCost() bool { return len(s.parts) > 0 && s.parts[0].Role == energy.Cost }
+
+// Model explains an input that is a model.
+func Model(in *input.Input) *Explanation {
+	problem := factored.Of(in.Problem)
+	e := &Explanation{input: in, source: syntax.NewSource(in.Name, in.Source), total: problem.Energy.Survey()}
+	byOrigin := statementsOf(problem)
+	for _, part := range problem.Energy.Parts {
+		s := byOrigin[factored.Origin(part.Origin)]
+		s.parts = append(s.parts, part)
+		s.bits.slack += part.SlackBits
+		s.bits.auxiliary += part.AuxiliaryBits
+	}
+	for _, origin := range slices.Sorted(maps.Keys(byOrigin)) {
+		s := byOrigin[origin]
+		s.origin = syntax.Pos(origin)
+		if len(s.parts) > 0 {
+			s.survey = (&energy.Function{Bits: problem.Energy.Bits, Parts: s.parts}).Survey()
+		}
+		if s.encoding == "" {
+			s.encoding = formOf(&s.parts[0])
+		}
+		e.bits = bitCounts{e.bits.declared + s.bits.declared, e.bits.slack + s.bits.slack, e.bits.auxiliary + s.bits.auxiliary}
+		e.statements = append(e.statements, s)
+	}
+	e.warnOfPrecision()
+	e.warnOfSize()
+	return e
+}
+
+func statementsOf(problem *factored.Problem) map[factored.Origin]*statement {
+	statements := map[factored.Origin]*statement{}
+	for _, array := range problem.Arrays {
+		s := &statement{kind: "int", name: array.Name, instances: array.Len(), encoding: array.Encoding.String()}
+		if array.Encoding == factored.SingleBit {
+			if s.kind = "binary"; array.Domain.Min() < 0 {
+				s.kind = "spin"
+			}
+		}
+		for _, v := range problem.Variables[array.First:][:array.Len()] {
+			s.bits.declared += v.Width()
+		}
+		statements[array.Origin] = s
+	}
+	for _, cost := range problem.Costs {
+		s := &statement{kind: "prefer", name: cost.Name, instances: cost.Instances}
+		if cost.Name == "" {
+			if s.kind = "minimize"; problem.Maximize {
+				s.kind = "maximize"
+			}
+		}
+		statements[cost.Origin] = s
+	}
+	for _, rule := range problem.Rules {
+		s := &statement{kind: "constraint", name: rule.Name, instances: rule.Instances}
+		if rule.Penalty != nil {
+			s.kind = "penalty"
+		}
+		statements[rule.Origin] = s
+	}
+	return statements
+}
+
+// formOf says in a word or two how a statement is written in bits.
+func formOf(part *energy.Part) string {
+	var pieces []string
+	if len(part.Squares) > 0 {
+		pieces = append(pieces, "squares")
+	}
+	if len(part.Pairs)+len(part.Cliques) > 0 {
+		pieces = append(pieces, "pairs")
+	}
+	if len(part.Blocks) > 0 {
+		pieces = append(pieces, "tables")
+	}
+	switch {
+	case pieces != nil:
+		return strings.Join(pieces, ", ")
+	case len(part.Linear) > 0:
+		return "linear"
+	}
+	return "constant"
+}
+
+// weighted returns the parts of a statement that have a weight: its own first, then its auxiliary bits'.
+func (s *statement) weighted() []energy.Part {
+	parts := slices.DeleteFunc(slices.Clone(s.parts), func(part energy.Part) bool { return part.Role == energy.Cost })
+	slices.SortStableFunc(parts, func(a, b energy.Part) int { return int(a.Role) - int(b.Role) })
+	return parts
+}
+
+// weightOf returns a part's weight or, of products that each have their own, the heaviest.
+func weightOf(part *energy.Part) float64 {
+	if part.Role != energy.Auxiliary || part.Index >= 0 {
+		return part.Weight
+	}
+	heaviest := 0.0
+	for _, term := range part.Linear { // a product's bit stands alone at three times its weight
+		heaviest = max(heaviest, term.Coef/3)
+	}
+	return heaviest
+}
+
+// density returns the share of all pairs of bits that are coupled.
+func (e *Explanation) density() float64 {
+	bits := float64(e.bits.all())
+	return float64(e.total.Couplers) / max(bits*(bits-1)/2, 1)
+}

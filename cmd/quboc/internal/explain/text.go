@@ -1,0 +1,111 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/internal/energy"
+)
+
+const (
+	indent = "  "
+	none   = "·"
+)
+
+// Text returns the explanation for a person to read.
+func (e *Explanation) Text() string {
+	return draw.Paragraphs(e.sizes(), e.weights(), e.totals(), e.polynomial())
+}
+
+func count(n int) string {
+	if n == 0 {
+		return none
+	}
+	return draw.Whole(n)
+}
+
+// bounded marks a count that is only an upper bound.
+func bounded(n int, exact bool) string {
+	if exact || n == 0 {
+		return count(n)
+	}
+	return "≤ " + count(n)
+}
+
+// brief writes a magnitude to six digits.
+func brief(x float64) string {
+	if x == math.Trunc(x) && x < 1e12 {
+		return draw.Whole(uint64(x))
+	}
+	return strconv.FormatFloat(x, 'g', 6, 64)
+}
+
+// line returns the number of a statement's line, padded to align to the right under "line".
+func (e *Explanation) line(s *statement) string {
+	return fmt.Sprintf("%4d", e.source.Position(s.origin).Line)
+}
+
+func (e *Explanation) sizes() string {
+	rows := [][]string{{"line", "statement", "encoding", "instances", "declared bits", "slack", "auxiliary", "couplers"}}
+	add := func(line, title, encoding, instances string, bits bitCounts, survey energy.Survey) {
+		rows = append(rows, []string{
+			line, title, encoding, instances, count(bits.declared), count(bits.slack), count(bits.auxiliary), bounded(survey.Couplers, survey.Exact),
+		})
+	}
+	for _, s := range e.statements {
+		add(e.line(s), draw.Safe(s.title()), s.encoding, draw.Whole(s.instances), s.bits, s.survey)
+	}
+	add("", "the QUBO", "", "", e.bits, e.total)
+	return draw.Columns("", rows, 3)
+}
+
+func (e *Explanation) weights() string {
+	rows := [][]string{{"line", "penalty of", "weight", "rule"}}
+	for _, s := range e.statements {
+		for _, part := range s.weighted() {
+			title := s.name
+			switch part.Role {
+			case energy.Encoding:
+				title = s.subject()
+			case energy.Auxiliary:
+				title = "the auxiliary bits of " + cmp.Or(s.name, s.subject())
+			}
+			rows = append(rows, []string{e.line(s), draw.Safe(title), draw.Float(weightOf(&part)), part.Reason})
+		}
+	}
+	if len(rows) == 1 {
+		return ""
+	}
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row[2]))
+	}
+	for _, row := range rows {
+		row[2] = fmt.Sprintf("%*s", width, row[2])
+	}
+	return draw.Columns("", rows, draw.AllLeft)
+}
+
+func (e *Explanation) totals() string {
+	total, atMost, coefficients := e.total, "", "none"
+	if !total.Exact {
+		atMost = "≤ "
+	}
+	if total.Largest > 0 {
+		coefficients = fmt.Sprintf("%s to %s%s in magnitude", brief(total.Smallest), atMost, brief(total.Largest))
+	}
+	text := draw.Columns("", [][]string{
+		{"bits", draw.Whole(e.bits.all())},
+		{"couplers", atMost + draw.Whole(total.Couplers)},
+		{"density", fmt.Sprintf("%s%.3g%% of all pairs", atMost, 100*e.density())},
+		{"largest degree", atMost + draw.Whole(total.MaxDegree)},
+		{"coefficients", coefficients},
+	}, draw.AllLeft)
+	if !total.Exact {
+		text += "\nThe QUBO is too large to count exactly: ≤ marks an upper bound.\n"
+	}
+	return text
+}

@@ -1,0 +1,99 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/internal/syntax"
+)
+
+// What D-Wave's Advantage and Advantage2 systems can hold, by their documentation: the better of the two.
+const (
+	qpuQubits = 5600 // that work, roughly
+	qpuClique = 184  // the most bits that can all be coupled, on a flawless chip
+	// qpuNoise is the share of the largest coefficient that the errors of a QPU's controls amount to.
+	qpuNoise = 0.01
+)
+
+const mostNamed = 3
+
+func (e *Explanation) warn(s *statement, hint, format string, args ...any) {
+	warning := e.source.Warningf(syntax.Span{Start: s.origin, End: s.origin}, format, args...)
+	warning.Hint = hint
+	e.Warnings = append(e.Warnings, warning)
+}
+
+// subject names a statement's terms in a sentence.
+func (s *statement) subject() string {
+	switch {
+	case s.name == "":
+		return "the objective"
+	case s.kind == "int":
+		return "the encoding of " + s.name
+	}
+	return s.title()
+}
+
+func (e *Explanation) most(measure func(*statement) float64) *statement {
+	return slices.MaxFunc(e.statements, func(a, b *statement) int { return cmp.Compare(measure(a), measure(b)) })
+}
+
+// warnOfPrecision names the statements whose every coefficient is within the noise of the largest.
+func (e *Explanation) warnOfPrecision() {
+	if len(e.statements) == 0 {
+		return
+	}
+	blamed := e.most(func(s *statement) float64 { return s.survey.Largest })
+	var lost []string
+	largestLost := 0.0
+	for _, s := range e.statements {
+		if largest := s.survey.Largest; s != blamed && largest > 0 && largest < qpuNoise*e.total.Largest {
+			if largestLost = max(largestLost, largest); s.name == "" {
+				lost = slices.Insert(lost, 0, s.subject())
+			} else {
+				lost = append(lost, s.subject())
+			}
+		}
+	}
+	if lost == nil {
+		return
+	}
+	if rest := len(lost) - mostNamed; rest > 1 {
+		lost = append(lost[:mostNamed], fmt.Sprintf("%d more", rest))
+	}
+	subject, verb := lost[0], "is"
+	if last := len(lost) - 1; last > 0 {
+		subject, verb = strings.Join(lost[:last], ", ")+" and "+lost[last], "are"
+	}
+	if !e.total.Exact {
+		verb = "may be"
+	}
+	hint := "use smaller numbers in this statement"
+	if !blamed.isCost() && weightOf(&blamed.weighted()[0]) > 1 {
+		hint += ", or a lighter weight: `quboc check` finds the least that will do"
+	}
+	e.warn(blamed, hint, "at an annealer's precision, %s %s lost under %s", subject, verb, blamed.subject())
+	e.Warnings[len(e.Warnings)-1].Notes = []string{fmt.Sprintf(
+		"what is lost has coefficients up to %s, and the QUBO up to %s; a QPU's noise is about %v%% of the largest",
+		brief(largestLost), brief(e.total.Largest), 100*qpuNoise)}
+}
+
+func (e *Explanation) warnOfSize() {
+	const hint = "try a smaller instance, or a hybrid or classical solver, such as `quboc run`"
+	if bits := e.bits.all(); bits > qpuQubits {
+		blamed := e.most(func(s *statement) float64 { return float64(s.bits.all()) })
+		e.warn(blamed, hint, "the QUBO is too large for a QPU: it has %s bits for about %d qubits, and %s gives %s of them",
+			draw.Whole(bits), qpuQubits, blamed.title(), draw.Whole(blamed.bits.all()))
+	}
+	// A sparse QUBO with this many couplers fits only if it happens to have the shape of the chip.
+	if cliqueCouplers := qpuClique * (qpuClique - 1) / 2; e.total.Couplers > cliqueCouplers {
+		blamed := e.most(func(s *statement) float64 { return float64(s.survey.Couplers) })
+		e.warn(blamed, hint, "the QUBO is likely too dense for a QPU: it has %s couplers, and %s gives %s of them",
+			bounded(e.total.Couplers, e.total.Exact), blamed.subject(), bounded(blamed.survey.Couplers, blamed.survey.Exact))
+		e.Warnings[len(e.Warnings)-1].Notes = []string{fmt.Sprintf(
+			"a flawless chip can couple %d bits all to each other, which is %s couplers", qpuClique, draw.Whole(cliqueCouplers))}
+	}
+}

@@ -1,0 +1,132 @@
+// Package verdict writes the outcome of a check, as text or as JSON.
+package verdict
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/cmd/quboc/internal/input"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/compiler/check"
+)
+
+const (
+	indent = "  "
+	// mostInstances is how many instances of a conflict are listed.
+	mostInstances = 30
+)
+
+// Outcome is a finished check.
+type Outcome struct {
+	*check.Report
+	Input   *input.Input
+	Elapsed time.Duration
+}
+
+// Text returns the outcome for a person to read.
+func (o *Outcome) Text() string {
+	var example string
+	if o.Counterexample != nil {
+		example = draw.Solution(o.Counterexample.Solution)
+	}
+	return draw.Paragraphs(
+		draw.Columns("", o.Summary(), draw.AllLeft), sentences("", o.Reason, o.Advice), example, o.conflict(),
+		section("faults of the compiler", sentences(indent, o.Faults...)), section("proved", sentences(indent, o.Proved...)), o.weights(),
+	)
+}
+
+// Summary returns the facts at the head of the text, each as a name and a text.
+func (o *Outcome) Summary() [][]string {
+	rows := [][]string{{"verdict", string(o.Verdict)}}
+	if !o.Optimum.IsNull() {
+		rows = append(rows, []string{"optimum", o.Optimum.String()})
+	}
+	if o.GroundEnergy != nil {
+		rows = append(rows, []string{"ground energy", rounded(*o.GroundEnergy, 12)})
+	}
+	if o.Tolerance > 0 {
+		rows = append(rows, []string{"tolerance", fmt.Sprintf("%.2g (for the rounding of float64)", o.Tolerance)})
+	}
+	work := draw.Duration(o.Elapsed)
+	if o.Nodes > 0 {
+		work += " (" + draw.Count(o.Nodes, "node") + ")"
+	}
+	return append(rows, []string{"time", work})
+}
+
+// rounded writes a whole number in full, and any other to so many digits.
+func rounded(x float64, digits int) string {
+	if x == math.Trunc(x) {
+		return draw.Float(x)
+	}
+	return strconv.FormatFloat(x, 'g', digits, 64)
+}
+
+func sentences(indent string, texts ...string) string {
+	var lines strings.Builder
+	for _, text := range texts {
+		if text != "" {
+			lines.WriteString(indent + draw.Safe(text) + "\n")
+		}
+	}
+	return lines.String()
+}
+
+func section(title, body string) string {
+	if body == "" {
+		return ""
+	}
+	return title + "\n" + body
+}
+
+func (o *Outcome) conflict() string {
+	if o.Conflict == nil {
+		return ""
+	}
+	instances := o.Conflict.Instances
+	note := "time ran out, and fewer may conflict"
+	if o.Conflict.Smallest {
+		note = "no fewer conflict"
+	} else if o.Conflict.Irreducible {
+		note = "without any one of them the rest can hold"
+	}
+	var rows [][]string
+	for _, in := range instances[:min(len(instances), mostInstances)] {
+		name := draw.Instance(compiler.Breach{Kind: in.Kind, Name: in.Name, At: in.At})
+		if in.Position.Line == 0 {
+			name += fmt.Sprintf(", step %d of its loop", in.Step)
+		}
+		rows = append(rows, []string{draw.Safe(in.Position.String()), name})
+	}
+	if rest := len(instances) - mostInstances; rest > 0 {
+		rows = append(rows, []string{"", fmt.Sprintf("… and %s more, which --json lists", draw.Whole(rest))})
+	}
+	return section(fmt.Sprintf("in conflict (%s; %s)", draw.Whole(len(instances)), note), draw.Columns(indent, rows, draw.AllLeft))
+}
+
+// weights is empty unless the verdict is one for which needed weights are looked for.
+func (o *Outcome) weights() string {
+	if len(o.Weights) == 0 || o.Verdict != check.Faithful && o.Verdict != check.Unfaithful {
+		return ""
+	}
+	rows := [][]string{{"weights", "used", "must exceed"}}
+	for _, w := range o.Weights {
+		name, needed := w.Name, "unknown"
+		if w.Encoding {
+			name = "encoding of " + name
+		}
+		if w.Needed != nil {
+			needed = rounded(*w.Needed, 9)
+		}
+		row := []string{indent + draw.Safe(name), draw.Float(w.Used), needed}
+		if w.TooLight() {
+			row = append(row, "too light")
+		}
+		rows = append(rows, row)
+	}
+	return draw.Columns("", rows, 1)
+}
