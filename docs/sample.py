@@ -23,8 +23,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("qubo", type=Path, help="the JSON that quboc compile wrote")
     parser.add_argument("samples", type=Path, help="the file to write")
-    parser.add_argument("--sampler", default="dimod.ExactSolver", help="a sampler's class (default: %(default)s)")
-    parser.add_argument("parameters", nargs="*", type=parameter, metavar="NAME=JSON", help="such as num_reads=100")
+    parser.add_argument("--sampler", default="dimod.ExactSolver", help="a class (default: %(default)s)")
+    parser.add_argument("parameters", nargs="*", type=parameter, metavar="NAME=JSON", help="e.g. num_reads=9")
     arguments = parser.parse_intermixed_args()
     if arguments.samples.exists() and arguments.samples.samefile(arguments.qubo):
         parser.error("the samples would overwrite the QUBO")
