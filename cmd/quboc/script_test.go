@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -19,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"quboc": main, "interrupted-write": interruptedWrite})
+	testscript.Main(m, map[string]func(){"quboc": main, "interrupted-write": interruptedWrite, "slow-to-stop": slowToStop})
 }
 
 func TestScripts(t *testing.T) { runScripts(t, "script") }
@@ -99,16 +100,35 @@ func resave(ts *testscript.TestScript, _ bool, args []string) {
 func interruptedWrite() {
 	os.Exit(exitCode(func() error {
 		return outfile.Write(os.Args[1], func(w io.Writer) error {
-			self, err := os.FindProcess(os.Getpid())
-			if err != nil {
-				return err
-			}
-			_, err = io.WriteString(w, "half")
-			err = errors.Join(err, self.Signal(os.Interrupt))
+			_, err := io.WriteString(w, "half")
+			pressCtrlC()
 			time.Sleep(time.Minute)
 			return err
 		})
 	}))
+}
+
+// slowToStop is a program whose search outlasts Ctrl-C, and whose user presses it again and again.
+func slowToStop() {
+	ctx, stop := interruptible()
+	defer stop()
+	pressCtrlC()
+	<-ctx.Done()
+	fmt.Println("stopping")
+	for range 100 {
+		time.Sleep(100 * time.Millisecond)
+		pressCtrlC()
+	}
+}
+
+func pressCtrlC() {
+	self, err := os.FindProcess(os.Getpid())
+	if err == nil {
+		err = self.Signal(os.Interrupt)
+	}
+	if err != nil {
+		panic(err)
+	}
 }
 
 func TestPanicIsAnError(t *testing.T) {

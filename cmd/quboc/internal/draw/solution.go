@@ -36,7 +36,7 @@ func Breaches(title string, breaches []compiler.Breach) string {
 		}
 		place := Safe(first.Position.String())
 		for _, breach := range rest[:min(count, mostInstances)] {
-			rows = append(rows, []string{place, Instance(breach) + ": " + Safe(clip(breach.Detail, mostText))})
+			rows = append(rows, []string{place, Instance(breach) + ": " + Safe(clip(breach.Detail))})
 		}
 		if count > mostInstances {
 			rows = append(rows, []string{place, fmt.Sprintf("%s and %s more of %s", ellipsis, Whole(count-mostInstances), Safe(first.Name))})

@@ -80,7 +80,7 @@ func alignment(v compiler.Value) int {
 // plain writes a table's cell, where a text needs no quotes.
 func plain(v compiler.Value) string {
 	if text, ok := v.Text(); ok {
-		return Safe(clip(text, mostText))
+		return Safe(clip(text))
 	}
 	return inline(v)
 }
@@ -120,7 +120,7 @@ func chosen(bits compiler.Value) []string {
 
 func chosenNames(bits compiler.Value) string {
 	if names := chosen(bits); len(names) > 0 {
-		return clip(strings.Join(names, "+"), mostText)
+		return clip(strings.Join(names, "+"))
 	}
 	return unset
 }

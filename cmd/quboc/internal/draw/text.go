@@ -114,8 +114,9 @@ func columnWidths(rows [][]string) []int {
 	return widths
 }
 
-// clip shortens a text to so many characters.
-func clip(text string, most int) string {
+// clip shortens a text that is too long to read.
+func clip(text string) string {
+	const most = 200
 	if characters := []rune(text); len(characters) > most {
 		return string(characters[:most-1]) + ellipsis
 	}

@@ -17,7 +17,6 @@ const (
 	mostItems  = 256 // of a list
 	mostRows   = 64  // of a table, and the most columns of a board
 	mostSlices = 12  // of an array with more than two axes
-	mostText   = 200 // characters of one item
 )
 
 const (
@@ -94,7 +93,7 @@ func isRectangle(v compiler.Value) bool {
 // inline writes a value on one line, as the language would.
 func inline(v compiler.Value) string {
 	if text, ok := v.Text(); ok {
-		return `"` + Safe(clip(text, mostText)) + `"`
+		return `"` + Safe(clip(text)) + `"`
 	}
 	if v.IsNull() {
 		return invalid
@@ -122,7 +121,7 @@ func inline(v compiler.Value) string {
 // heading returns the name of a list's item, or else its position.
 func heading(list compiler.Value, i int) string {
 	if names := list.Names(); names != nil {
-		return Safe(clip(names[i], mostText))
+		return Safe(clip(names[i]))
 	}
 	return strconv.Itoa(i)
 }

@@ -4,12 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 )
 
 // Stdin is the name of standard input in messages.
 const Stdin = "<stdin>"
+
+// mostFromDevice is more than anyone pastes into a terminal. Other devices, such as /dev/zero, are endless.
+const mostFromDevice = 16 << 20
 
 // Files reads a command's files, and remembers them so that no output replaces one.
 type Files struct {
@@ -41,8 +46,15 @@ func (f *Files) Read(path string) (name string, content []byte, err error) {
 	}
 	f.Seen = append(f.Seen, info)
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := buffer.ReadFrom(file); err != nil {
+	reader := &io.LimitedReader{R: file, N: math.MaxInt64}
+	if info.Mode()&fs.ModeDevice != 0 {
+		reader.N = mostFromDevice
+	}
+	if _, err := buffer.ReadFrom(reader); err != nil {
 		return "", nil, cannotRead(name, err)
+	}
+	if reader.N == 0 {
+		return "", nil, cannotRead(name, errors.New("it is a device, and does not seem to end"))
 	}
 	return name, buffer.Bytes(), nil
 }

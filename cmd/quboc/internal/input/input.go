@@ -4,6 +4,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/quboc/quboc/backends/formats"
@@ -64,13 +65,24 @@ func (f *Flags) loadModel(in *Input, content []byte) error {
 		return fmt.Errorf("%s is neither a model nor a QUBO: %w", in.Name, err)
 	}
 	if in.Model, err = compiler.Compile(in.Name, in.Source, options); err != nil {
-		return err
+		return suspectData(in.Name, err)
 	}
 	in.Problem, in.Maximize, in.Warnings = in.Model.Problem, in.Model.Maximizes(), in.Model.Warnings
 	if len(options.Data) > 0 && len(in.Model.Defaults) > 0 {
 		in.Warnings = append(in.Warnings, &lang.Diagnostic{Severity: lang.Warning, Message: keptDefaults(in.Model.Defaults)})
 	}
 	return nil
+}
+
+// suspectData cuts short the errors of a file that is wrong from its first character on and is not named
+// like a model. Most likely it is data, and would get an error for each line.
+func suspectData(name string, err error) error {
+	first, ok := errors.AsType[*lang.Diagnostic](err)
+	if extension := filepath.Ext(name); !ok || extension == ".qubo" || extension == "" || first.Position != (lang.Position{File: name, Line: 1, Column: 1}) {
+		return err
+	}
+	first.Notes = append(first.Notes, "if this file is data, give the model first and the data after -d")
+	return lang.Diagnostics{first}
 }
 
 func keptDefaults(names []string) string {

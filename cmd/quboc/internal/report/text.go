@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/compiler"
 )
 
 // Text returns the report for a person to read.
@@ -28,10 +30,14 @@ func (r *Report) Text() string {
 func (r *Report) Summary() [][]string {
 	rows := [][]string{{"status", string(r.Status) + r.statusNote()}}
 	if len(r.Answers) > 0 {
-		if best := r.Answers[0]; best.Objective != "" {
+		best, energy := r.Answers[0], "too large for a float64"
+		if best.Objective != "" {
 			rows = append(rows, []string{"objective", best.Objective})
 		}
-		rows = append(rows, []string{"energy", draw.Float(r.Answers[0].Energy)})
+		if isFinite(best.Energy) {
+			energy = draw.Float(best.Energy)
+		}
+		rows = append(rows, []string{"energy", energy})
 	}
 	if r.Tally != nil {
 		return append(rows, []string{"samples", r.Tally.share()})
@@ -57,11 +63,15 @@ func (r *Report) statusNote() string {
 		return " (proved: there is no solution; this point comes close)"
 	case r.Status == backends.Infeasible:
 		return " (proved: there is no solution)"
+	case len(r.Answers) > 0 && !slices.ContainsFunc(r.Answers[0].Solution.Broken, isRequirement):
+		return " (the best point found meets the constraints, but fails an assert)"
 	case len(r.Answers) > 0:
 		return " (the best point found is not a solution)"
 	}
 	return " (nothing was found)"
 }
+
+func isRequirement(breach compiler.Breach) bool { return breach.Kind != compiler.AssertBreach }
 
 func (r *Report) bound() (float64, bool) {
 	if bound := r.Result.Bound; bound != nil && isFinite(*bound) && r.Input.HasObjective() {
