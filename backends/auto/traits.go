@@ -82,4 +82,4 @@ func isPlain(p *factored.Problem) bool {
 // movesSweeps and annealSweeps size a trial of some tens of milliseconds. A sweep visits each term about once.
 func (t traits) movesSweeps() int { return max(10, 1_500_000/(t.size+100)) }
 
-func (t traits) annealSweeps() int { return max(10, 20_000_000/(t.couplers+10*t.bits+1000)) }
+func (t traits) annealSweeps() int { return max(10, 50_000_000/(t.couplers+10*t.bits+1000)) }

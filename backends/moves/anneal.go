@@ -132,7 +132,10 @@ func (a *annealer) temperatureAt(progress float64) float64 {
 	}
 	first := a.task.style.firstShare
 	last := min(lastClimbs/float64(len(a.Slots)), first/10)
-	return a.thermostat.temperature(first*math.Pow(last/first, progress), a.temperature)
+	share := first * math.Pow(last/first, progress)
+	// Weights that have drifted a little apart make tiny climbs, which are no reason to go colder than a real one needs.
+	coldest := a.Quantum(a.level) / (-2 * math.Log(share))
+	return max(a.thermostat.temperature(share, a.temperature), coldest)
 }
 
 // stageOf returns the length of a stage of a read. Finding a temperature takes time too, so a short read has few.

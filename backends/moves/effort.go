@@ -5,47 +5,60 @@ import (
 	"math/rand/v2"
 
 	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/moves/internal/ledger"
 	"github.com/quboc/quboc/internal/factored"
 )
 
-// Amounts of the ledger's work. A core does some hundreds of millions in a second.
+// Amounts of the ledger's work. A core does a few hundred millions in a second.
 const (
 	shortestRead = 50_000
-	usualWork    = 200_000_000 // in all, when the options say nothing; up to three times as much while there is no solution
-	leastWork    = 4_000_000
+	longestRead  = 60_000_000 // when the options say nothing
+	leastWork    = 4_000_000  // in all, before a search may call itself settled
 )
 
 const (
-	cachedSize  = 300_000 // terms beyond which each step of work takes longer
+	cachedSize  = 100_000 // terms beyond which each step of work takes longer
+	growth      = 2.5
+	extraReads  = 6 // of the longest kind, while there is no solution
+	agreement   = 5 // reads that must end at the best cost for the search to end early
 	usualSweeps = 1000
 	usualReads  = 16
-	agreement   = 5 // reads that must end at the best cost for the search to end early
 )
 
 // effort decides how long each read is and when there have been enough.
 //
-// Nobody knows beforehand whether a problem wants many short anneals or one long one, so each read is
-// longer than the last by a fixed factor. That wastes at most a constant share of the work on either kind.
+// Nobody knows beforehand whether a problem wants many short anneals or a few long ones, so reads come in
+// generations, each longer than the last by a fixed factor. That wastes at most a constant share of the work on either kind.
 type effort struct {
-	options backends.Options
-	start   factored.Assignment
-	slots   int64
-	first   float64 // the work of the first read
-	growth  float64
-	budget  int64
+	options     backends.Options
+	start       factored.Assignment
+	slots       int64
+	first       float64 // the work of the first read
+	siblings    int     // reads in a generation
+	generations int     // without a time limit
 
+	reads              int
 	spent, spentAtBest int64
 	best               float64
 	agreeing           int // reads that ended at best; 0 until there is a solution
 }
 
-func newEffort(options backends.Options, start factored.Assignment, slots, size int, choices int64, threads int) *effort {
-	e := &effort{options: options, start: start, slots: int64(slots), growth: math.Sqrt2}
-	e.budget = usualWork / min(1+int64(size)/cachedSize, 4)
-	e.first = float64(min(shortestRead+500*choices+2*int64(size), e.budget/2))
-	if options.Time > 0 {
-		e.growth = math.Exp2(1 / float64(max(threads, 2)))
+func newEffort(plan *ledger.Plan, m *menu, options backends.Options, threads int) *effort {
+	e := &effort{options: options, slots: int64(len(plan.Slots)), siblings: len(styles)}
+	if options.Start != nil {
+		e.start = plan.Problem.Decode(options.Start)
 	}
+	if options.Time > 0 {
+		e.siblings = max(e.siblings, threads)
+	}
+	// A read should outlast the exact evaluation that ends it.
+	first := shortestRead + 500*m.choices + plan.ExactWork()/10
+	if len(plan.Problem.Costs) > 0 {
+		first += plan.ExactWork()
+	}
+	longest := longestRead / min(1+float64(plan.Size)/cachedSize/4, 3)
+	steps := max(0, math.Round(math.Log(longest/float64(first))/math.Log(growth)))
+	e.first, e.generations = longest/math.Pow(growth, steps), int(steps)+1
 	return e
 }
 
@@ -69,15 +82,17 @@ func (e *effort) task(read int) (t task, ok bool) {
 		}
 		return t, read < usualReads || e.options.Time > 0
 	}
-	length := e.first * math.Pow(e.growth, float64(read))
-	t.work = int64(min(length, 1<<60))
-	withThisOne := (length*e.growth - e.first) / (e.growth - 1)
-	return t, e.options.Time > 0 || withThisOne <= 3*usualWork
+	generation := read / e.siblings
+	if e.options.Time == 0 {
+		generation = min(generation, e.generations-1)
+	}
+	t.work = int64(min(e.first*math.Pow(growth, float64(generation)), 1<<60))
+	return t, e.options.Time > 0 || read < e.generations*e.siblings+extraReads
 }
 
 // enough takes note of the next read in order, and reports whether the search may end with it.
 func (e *effort) enough(o *outcome) bool {
-	e.spent += o.work
+	e.reads, e.spent = e.reads+1, e.spent+o.work
 	switch {
 	case !o.feasible:
 	case e.agreeing == 0 || o.energy < e.best:
@@ -89,5 +104,5 @@ func (e *effort) enough(o *outcome) bool {
 		return false
 	}
 	settled := e.agreeing >= agreement && e.spent >= max(leastWork, 10*e.spentAtBest) && e.options.Target == nil
-	return settled || e.spent >= e.budget
+	return settled || e.reads >= e.generations*e.siblings
 }

@@ -112,7 +112,16 @@ func newMix(kinds []kind) mix {
 	return m
 }
 
-func (r *ration) yield() float64 { return (r.taken + 0.1) / (r.spent + 1000) }
+// routeFavour keeps jumps, which are readily taken while a route is still a tangle, from crowding out what would untangle it.
+const routeFavour = 30
+
+func (r *ration) yield() float64 {
+	yield := (r.taken + 0.1) / (r.spent + 1000)
+	if r.kind == reroute {
+		yield *= routeFavour
+	}
+	return yield
+}
 
 // rebalance sets the shares, and then keeps only a part of what it knows.
 func (m mix) rebalance(keep float64) {

@@ -28,17 +28,14 @@ func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options)
 	s := &search{problem: problem, options: options, waiting: map[int]*outcome{}}
 	s.pool, ctx = pool.New(ctx, problem, options)
 	s.startClock(ctx)
-	terms := factored.Of(problem)
-	var start factored.Assignment
 	if options.Start != nil {
-		start = terms.Decode(options.Start)
 		s.pool.OfferBits(options.Start)
 	}
-	s.plan = ledger.NewPlan(shape.Find(terms))
+	s.plan = ledger.NewPlan(shape.Find(factored.Of(problem)))
 	s.menu = newMenu(s.plan)
 	cores := runtime.GOMAXPROCS(0)
 	threads := min(cmp.Or(options.Threads, cores), cores)
-	s.effort = newEffort(options, start, len(s.plan.Slots), s.plan.Size, s.menu.choices, threads)
+	s.effort = newEffort(s.plan, s.menu, options, threads)
 	s.run(ctx, threads)
 	result := s.pool.Finish("moves")
 	result.Sweeps = s.sweeps

@@ -66,7 +66,7 @@ func (r *records) beatsMark(cost ledger.Cost) bool {
 		return true
 	case difference >= doubt:
 		return false
-	case !r.afford(r.ExactWork()):
+	case r.AtMark() || !r.afford(r.ExactWork()):
 		return false
 	}
 	if r.exact == nil {

@@ -43,7 +43,6 @@ type outcome struct {
 	energy      float64
 	feasible    bool
 	whole       bool // it was not cut short from outside
-	onTarget    bool
 	work, moves int64
 }
 
@@ -89,7 +88,9 @@ func (s *search) read(ctx context.Context, a *annealer, read int, t task) *outco
 	a.run(t, func() (progress float64, goOn bool) {
 		if a.records.improved {
 			a.records.improved, unreported = false, true
-			o.onTarget = s.onTarget(a)
+			if a.records.complete() || s.onTarget(a) {
+				return 1, false
+			}
 		}
 		now := time.Now()
 		if unreported && now.After(nextReport) && s.mayReport(a, read) {
@@ -100,7 +101,7 @@ func (s *search) read(ctx context.Context, a *annealer, read int, t task) *outco
 			progress = min(float64(now.Sub(began))/float64(max(s.deadline.Sub(began), 1)), 0.999)
 		}
 		o.whole = ctx.Err() == nil
-		return progress, o.whole && !o.onTarget
+		return progress, o.whole
 	})
 	best := a.Assignment(a.Marked())
 	o.points, o.feasible, o.work, o.moves = append(o.points, best), a.records.feasible, a.Work, a.moves
@@ -158,7 +159,8 @@ func (s *search) deliver(ctx context.Context, read int, o *outcome) bool {
 }
 
 func (s *search) offer(o *outcome) {
-	if o.feasible || !s.solved {
+	cutoff, full := s.pool.Cutoff()
+	if beaten := full && o.energy > cutoff.Float(); o.feasible && !beaten || !s.solved {
 		for _, point := range o.points {
 			s.pool.Offer(point)
 		}

@@ -42,6 +42,8 @@ type Plan struct {
 	dense    *dense
 	rounded  []roundedConstraint
 
+	costQuantum    float64
+	coarsest       float64   // grain of a constraint
 	unit, origin   float64   // the cost is origin + unit * (the objective's sum + the squares)
 	doubt          float64   // how far rounding may have moved the objective's sum
 	squareDoubts   []float64 // and the sum inside each square
@@ -94,6 +96,9 @@ func (p *Plan) Constraints() int { return len(p.sums) - 1 - int(p.squares) }
 
 // HasBands reports whether there are sums that a move could push out of their bands.
 func (p *Plan) HasBands() bool { return len(p.sums) > 1 }
+
+// Quantum returns about the least by which the cost, or the penalty of a constraint at a given level, can change.
+func (p *Plan) Quantum(level float64) float64 { return min(p.costQuantum, level/p.coarsest) }
 
 // Unit returns the cost of 1 in a price.
 func (p *Plan) Unit() float64 { return p.unit }
@@ -162,7 +167,7 @@ type builder struct {
 
 // NewPlan restates a problem on the slots of its shape.
 func NewPlan(s *shape.Shape) *Plan {
-	b := builder{Plan: &Plan{Shape: s, terms: make([]slotTerms, len(s.Slots))}, tables: newTables()}
+	b := builder{Plan: &Plan{Shape: s, costQuantum: 1, coarsest: 1, terms: make([]slotTerms, len(s.Slots))}, tables: newTables()}
 	b.atOrigin = s.Assignment(make([]int64, len(s.Slots)))
 	for i := range b.terms {
 		b.terms[i] = slotTerms{domain: s.Slots[i].Domain, firstLiteral: none}
@@ -263,6 +268,7 @@ func (b *builder) weigh() {
 		}
 		typical = math.Exp(logs / float64(len(levers)))
 	}
+	b.coarsest = max(b.coarsest, typical)
 	s := &b.sums[last]
 	s.weight, s.grain, s.perGrain = 1/typical, float32(typical), float32(1/typical)
 }

@@ -46,6 +46,7 @@ func (b *builder) addSquare(sq factored.Square, outer scale) {
 		visit(high.Sub(low), number.One)
 	}, maxSum)
 	weight := finite(outer.ratio(sq.Coef.Mul(s.unit).Mul(s.unit)))
+	b.costQuantum = min(b.costQuantum, math.Abs(weight))
 	index := b.open(sum{kind: square, low: s.units(low), high: s.units(high), weight: weight})
 	doubt := b.addExpr(index, sq.Inner, s)
 	if !s.exact {

@@ -60,7 +60,12 @@ func (l *Ledger) Feasible() bool {
 }
 
 // ExactWork returns about what it costs to evaluate the problem in exact numbers.
-func (p *Plan) ExactWork() int64 { return 20 * int64(p.Size) }
+func (p *Plan) ExactWork() int64 {
+	if p.doubt > 0 || p.roundedSquares || len(p.rounded) > 0 {
+		return 100 * int64(p.Size) // what does not fit here needs big numbers there
+	}
+	return 10 * int64(p.Size)
+}
 
 // Worsened returns a sum that the move has pushed away from its band, or None.
 // The search for it starts at a place that the random number picks.
