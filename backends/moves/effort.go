@@ -103,6 +103,8 @@ func (e *effort) enough(o *outcome) bool {
 	if e.stated() || e.options.Time > 0 || e.agreeing == 0 {
 		return false
 	}
-	settled := e.agreeing >= agreement && e.spent >= max(leastWork, 10*e.spentAtBest) && e.options.Target == nil
+	// Agreement on the best says little of the runners-up.
+	least := leastWork * int64(max(1, min(e.options.Top, 100)))
+	settled := e.agreeing >= agreement && e.spent >= max(least, 10*e.spentAtBest) && e.options.Target == nil
 	return settled || e.reads >= e.generations*e.siblings
 }

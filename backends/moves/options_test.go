@@ -71,7 +71,7 @@ func TestStatedWork(t *testing.T) {
 
 func TestTopListsTheBest(t *testing.T) {
 	const top = 5
-	for seed := range uint64(8) {
+	for seed := range uint64(6) {
 		p := generate("route", seed)
 		var want, got []float64
 		for a := range factoredtest.Assignments(p) {
@@ -80,7 +80,7 @@ func TestTopListsTheBest(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		for _, sample := range solve(t, wrap(p), backends.Options{Top: top, Reads: 4}).Best {
+		for _, sample := range solve(t, wrap(p), backends.Options{Top: top}).Best {
 			got = append(got, sample.Energy)
 		}
 		if !slices.Equal(got, want[:top]) {

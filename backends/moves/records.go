@@ -20,9 +20,10 @@ type records struct {
 	feasible  bool
 	excess    int64
 	cost      ledger.Cost
-	exact     *number.Number // the cost of the mark, once it has been needed
-	improved  bool           // since the supervisor last looked
-	runnersUp []entrant      // best first; used only if more than one solution is wanted
+	exact     *number.Number  // the cost of the mark, once it has been needed
+	improved  bool            // since the supervisor last looked
+	runnersUp []entrant       // best first; used only if more than one solution is wanted
+	judged    map[uint64]bool // the fingerprints of close calls, which the mark has since matched or beaten
 	spent     int64
 }
 
@@ -32,7 +33,7 @@ type entrant struct {
 }
 
 func (r *records) reset() {
-	*r = records{Ledger: r.Ledger, top: r.top, excess: math.MaxInt64}
+	*r = records{Ledger: r.Ledger, top: r.top, excess: math.MaxInt64, judged: map[uint64]bool{}}
 }
 
 // complete reports whether nothing is left to find, as there is no objective and there are enough solutions.
@@ -66,14 +67,27 @@ func (r *records) beatsMark(cost ledger.Cost) bool {
 		return true
 	case difference >= doubt:
 		return false
-	case r.AtMark() || !r.afford(r.ExactWork()):
+	case !r.afford(int64(len(r.Positions))):
 		return false
 	}
+	point := fingerprint(r.Positions)
+	if r.judged[point] || !r.afford(r.ExactWork()) {
+		return false
+	}
+	r.judged[point] = true
 	if r.exact == nil {
 		marked := r.Problem.Cost(r.Assignment(r.Marked()))
 		r.exact = &marked
 	}
 	return r.Problem.Cost(r.Assignment(r.Positions)).Cmp(*r.exact) < 0
+}
+
+func fingerprint(positions []int64) (hash uint64) {
+	for _, position := range positions {
+		mixer := generator(hash + uint64(position))
+		hash = mixer.Uint64()
+	}
+	return hash
 }
 
 // afford charges some work that is not the walk's own, if there is room for it.

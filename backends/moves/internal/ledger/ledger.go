@@ -284,10 +284,5 @@ func (l *Ledger) Mark() {
 	l.strayed = l.strayed[:0]
 }
 
-// AtMark reports whether the ledger has come back to the positions of the last Mark.
-func (l *Ledger) AtMark() bool {
-	return !slices.ContainsFunc(l.strayed, func(slot int32) bool { return l.marked[slot] != l.Positions[slot] })
-}
-
 // Marked returns the positions at the last Mark, which the next one overwrites.
 func (l *Ledger) Marked() []int64 { return l.marked }
