@@ -39,6 +39,19 @@ var families = map[string]string{
 	"quadratic assignment with spare sites": `int t[4] in range(6)
 		constraint c: alldifferent(t)
 		maximize sum(f[i, j] * d[t[i], t[j]] for i in range(4) for j in range(4)) + d[t[0], t[1]] + f[t[2], t[3]]`,
+	"tour on a matrix": `binary x[3, 3], y
+		constraint c: onehot(line) for line in cols(x) ++ rows(x)
+		constraint side: x[0, 0] + x[0, 1] + x[1, 1] <= 1 + y + (w[0] > w[1])
+		minimize sum(d[a, b] * x[i, a] * x[(i + 1) % 3, b] for i in range(3) for a in range(3) for b in range(3)) + w[2] * y`,
+	"assignment on a matrix with a hole": `binary x[3, 4]
+		fix x[1, 2] = 0
+		constraint c: atmostone(col) for col in cols(x)
+		constraint r: onehot(row) for row in x
+		constraint side: atmostone([x[0, 0], x[0, 3], not x[2, 1]])
+		maximize sum(f[i, j] * d[a, b] * x[i, a] * x[j, b] for (i, j) in pairs(range(3)) for a in range(4) for b in range(4))`,
+	"routes": `int s[2, 2] in range(4)
+		constraint served: onehot(stop == c for stop in flatten(s)) for c in 1..3
+		minimize sum(d[0, r[0]] + d[r[0], r[1]] + d[r[1], 0] for r in s)`,
 	"knapsacks": `binary x[9]
 		constraint c: dot(flatten(f)[9 * k:9 * k + 9], x) <= sum(flatten(f)[9 * k:9 * k + 9]) / 2 for k in range(2)
 		maximize dot(w, x)`,

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/quboc/quboc/backends/internal/search/crew"
-	"github.com/quboc/quboc/backends/internal/search/scaled"
 	"github.com/quboc/quboc/backends/internal/search/spins"
 	"github.com/quboc/quboc/backends/internal/search/tree"
 	"github.com/quboc/quboc/internal/factored"
@@ -17,16 +16,11 @@ const glance = 32 * crew.Shift
 
 // searchWhole minimises a cost without constraints in one piece.
 func searchWhole(job *crew.Job, p *factored.Problem, cost *factored.Expr) {
-	scaler := scaled.NewScaler(p)
-	form := scaler.Scale(cost, spins.Limit)
-	if glass := spins.New(p, form); glass != nil {
+	if glass := spins.New(p, cost); glass != nil {
 		glass.Search(job)
-		return
+	} else {
+		tree.Search(job, p, cost)
 	}
-	if form.Margin > 0 {
-		form = scaler.Scale(cost, scaled.Limit)
-	}
-	tree.Search(job, p, scaler, form)
 }
 
 // assembly solves the components of a cost one by one, and puts their solutions together.

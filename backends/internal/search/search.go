@@ -1,7 +1,8 @@
 // Package search is the exact solver, with a limit on its work for those who only want to try it.
 //
-// It searches on values in tree, with the help of store, scaled, propagate, bound and simplex. A
-// quadratic cost on bits with no constraint goes to spins. Both run on threads through crew.
+// Package tree searches on values, with the help of store, scaled, propagate, bound, simplex and
+// symmetry, and after lift has had a look at the problem. A cost without constraints is first split
+// into components, and those that are quadratic in bits go to spins. Both searches use crew for threads.
 package search
 
 import (
@@ -16,7 +17,7 @@ import (
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/backends/internal/search/crew"
-	"github.com/quboc/quboc/backends/internal/search/scaled"
+	"github.com/quboc/quboc/backends/internal/search/lift"
 	"github.com/quboc/quboc/backends/internal/search/tree"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/number"
@@ -71,12 +72,27 @@ func start(job *crew.Job, p *factored.Problem, bits []bool) {
 
 func explore(job *crew.Job, p *factored.Problem) {
 	constrained := slices.ContainsFunc(p.Rules, func(rule factored.Rule) bool { return len(rule.Constraints) > 0 })
+	cost := totalCost(p)
 	if !constrained && len(p.Costs) > 0 {
-		searchComponents(job, p, totalCost(p))
-		return
+		searchComponents(job, p, cost)
+	} else if lifting := lift.New(p, cost); lifting != nil {
+		searchLifted(job, lifting)
+	} else {
+		tree.Search(job, p, cost)
 	}
-	scaler := scaled.NewScaler(p)
-	tree.Search(job, p, scaler, scaler.Scale(totalCost(p), scaled.Limit))
+}
+
+func searchLifted(job *crew.Job, l *lift.Lifting) {
+	translate := func(to func(factored.Assignment) factored.Assignment) {
+		for i, s := range job.Best {
+			job.Best[i].Positions = to(s.Positions)
+		}
+	}
+	improved := job.Improved
+	job.Improved = func(s crew.Solution) { improved(crew.Solution{Cost: s.Cost, Positions: l.Lower(s.Positions)}) }
+	translate(l.Raise)
+	tree.Search(job, &l.Problem, l.Cost)
+	translate(l.Lower)
 }
 
 func totalCost(p *factored.Problem) *factored.Expr {
@@ -99,7 +115,7 @@ func totalCost(p *factored.Problem) *factored.Expr {
 func report(result *backends.Result, job *crew.Job, problem *qubo.Problem, found *pool.Pool) {
 	result.Nodes, result.Pruned, result.Best = job.Nodes, job.Pruned, nil
 	for _, s := range job.Best {
-		result.Best = append(result.Best, backends.Sample{Bits: encode(problem, s.Positions), Energy: s.Cost.Float()})
+		result.Best = append(result.Best, backends.Sample{Bits: found.Bits(s.Positions), Energy: s.Cost.Float()})
 	}
 	if job.All && len(job.Best) > 0 {
 		result.Count = max(job.Count, 1)
@@ -133,16 +149,4 @@ func roundDown(n number.Number) float64 {
 		return math.Nextafter(nearest, math.Inf(-1))
 	}
 	return nearest
-}
-
-// encode also serves a bare QUBO, whose factored form has no Energy to complete.
-func encode(problem *qubo.Problem, a factored.Assignment) []bool {
-	if problem.Bare() == nil {
-		return factored.Of(problem).Encode(a)
-	}
-	bits := make([]bool, len(a))
-	for i, position := range a {
-		bits[i] = position == 1
-	}
-	return bits
 }

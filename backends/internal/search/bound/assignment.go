@@ -20,11 +20,11 @@ func newFlows(p *permutation) *flows {
 	if len(p.links) == 0 {
 		return nil
 	}
-	n, symmetric := len(p.vars), true
+	n, symmetric := len(p.vars), p.symmetric()
 	f := &flows{weight: matrix(n, n), least: matrix(n, n), heaviest: make([][]int, n), nearest: make([][]int64, p.values)}
 	for a := range int64(p.values) {
 		for b := range int64(p.values) {
-			if symmetric = symmetric && p.table.At(a, b) == p.table.At(b, a); b != a {
+			if b != a {
 				f.nearest[a] = append(f.nearest[a], b)
 			}
 		}

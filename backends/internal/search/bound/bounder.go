@@ -2,6 +2,8 @@ package bound
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/quboc/quboc/backends/internal/search/scaled"
 	"github.com/quboc/quboc/backends/internal/search/store"
@@ -30,13 +32,15 @@ type Bounder struct {
 	model       *Model
 	store       *store.Store
 	relaxations []relaxation
-	surcharges  []int64 // laid out as Model.prices
-	base, limit int64   // the floor without relaxations, and the highest cost of interest
+	leanings    []store.Truth // by variable: whether a two-valued one was at its last position in the latest linear program
+	surcharges  []int64       // laid out as Model.prices
+	base, limit int64         // the floor without relaxations, and the highest cost of interest
 }
 
 // NewBounder returns a bounder for one thread.
 func (m *Model) NewBounder(s *store.Store) *Bounder {
 	b := &Bounder{model: m, store: s, surcharges: make([]int64, len(m.prices))}
+	b.leanings = slices.Repeat([]store.Truth{store.Open}, len(m.first))
 	for _, create := range m.relaxations {
 		b.relaxations = append(b.relaxations, create())
 	}
@@ -122,14 +126,14 @@ func (b *Bounder) chargePair(p *pair) int64 {
 		s.Work += (high - low) / 2
 		return 0
 	}
-	if p.claimed || s.Size(p.Row)*s.Size(p.Col) > maxPriced*maxPriced {
+	if p.columns == nil {
 		return p.Least()
 	}
-	surcharges := b.of(p.Row)
+	surcharges, open := b.of(p.Row), s.Window(p.Col, 0)
 	for row := s.Low(p.Row); row >= 0; row = s.Next(p.Row, row) {
-		least := int64(scaled.Infinite)
-		for col := s.Low(p.Col); col >= 0; col = s.Next(p.Col, col) {
-			least = min(least, p.Coef*p.Table.At(row, col))
+		least := max(p.Coef*p.Table.Min, p.Coef*p.Table.Max)
+		for cols := open & p.columns[row]; cols != 0; cols &= cols - 1 {
+			least = min(least, p.Coef*p.Table.At(row, int64(bits.TrailingZeros64(cols))))
 		}
 		surcharges[row] += least
 	}
@@ -186,6 +190,9 @@ func (b *Bounder) suggest(d store.Decision) {
 // Prefer returns the branch on an open variable that looks cheaper, if the cost tells its branches apart.
 func (b *Bounder) Prefer(v store.Var) (store.Decision, bool) {
 	m, s := b.model, b.store
+	if leaning := b.leanings[v]; leaning != store.Open {
+		return store.Decision{Var: v, Position: int64(leaning)}, true
+	}
 	if m.first[v] >= 0 && store.Listed(m.problem.Variables[v]) {
 		d, surcharges := b.cheapest(v), b.of(v)
 		for at := s.Low(v); at >= 0; at = s.Next(v, at) {

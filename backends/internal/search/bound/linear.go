@@ -8,7 +8,7 @@ import (
 )
 
 // A linear program can cost as much as a hundred nodes, and some never prune. So it runs on credit:
-// it pays when it removes nothing, earns by pruning, and saves up a little while it rests.
+// it pays when it leads nowhere, earns by pruning, and saves up a little while it rests.
 const (
 	maxCredit = 20_000
 	runPrice  = 50
@@ -24,6 +24,7 @@ type linear struct {
 	*program
 	solver *simplex.Solver // made when it is first needed
 	credit int
+	whole  bool // the last solution had no fraction, so following it may lead straight to a leaf
 }
 
 func (p *program) newLinear() relaxation { return &linear{program: p, credit: maxCredit} }
@@ -36,7 +37,7 @@ func (l *linear) tighten(b *Bounder) bool {
 	hopeful := l.run(b)
 	if !hopeful {
 		l.credit = min(l.credit+pruneWage, maxCredit)
-	} else if !b.store.Changed() {
+	} else if !b.store.Changed() && !l.whole {
 		l.credit -= runPrice
 	}
 	return hopeful
@@ -49,6 +50,7 @@ func (l *linear) run(b *Bounder) bool {
 			l.solver.High[len(l.columns)+i], l.solver.Cost[len(l.columns)+i] = p.length, p.cost
 		}
 	}
+	l.whole = false
 	l.load(b)
 	bound, feasible := l.solver.Solve()
 	b.store.Work += l.solver.Steps + int64(8*len(l.columns))
@@ -124,6 +126,12 @@ func (l *linear) suggest(b *Bounder) {
 			continue
 		}
 		value, score := l.solver.Value[j], 0.0
+		if s.Problem.Domain(c.v).Size() == 2 {
+			b.leanings[c.v] = store.False
+			if value > 0.5 {
+				b.leanings[c.v] = store.True
+			}
+		}
 		switch part := value - math.Floor(value); {
 		case c.position == wholePosition && s.Size(c.v) > maxPriced:
 		case part > fraction && part < 1-fraction:
@@ -137,7 +145,7 @@ func (l *linear) suggest(b *Bounder) {
 			best, highest = j, score
 		}
 	}
-	if best < 0 {
+	if l.whole = highest > 0 && highest < 3; best < 0 {
 		return
 	}
 	c, value := l.columns[best], l.solver.Value[best]
@@ -150,7 +158,7 @@ func (l *linear) suggest(b *Bounder) {
 	if highest > 0 && value >= float64(s.Low(c.v)) && value < float64(s.High(c.v)) {
 		d.Position = int64(value)
 	}
-	// Setting a bit decides more than clearing it.
-	d.Negated = value > float64(d.Position)+0.5 || s.Size(c.v) == 2 && value > float64(d.Position)+fraction
+	// Where rows need bits to be set, setting one decides more than clearing it.
+	d.Negated = value > float64(d.Position)+0.5 || c.needed && s.Size(c.v) == 2 && value > float64(d.Position)+fraction
 	b.suggest(d)
 }

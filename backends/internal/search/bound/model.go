@@ -43,7 +43,8 @@ type Model struct {
 // pair is a look-up by two variables.
 type pair struct {
 	scaled.Lookup
-	claimed bool // a relaxation bounds it while both are open
+	claimed bool     // a relaxation bounds it while both are open
+	columns []uint64 // if it is small and not claimed: for each row, a bit for each column that can go with it
 }
 
 // NewModel sorts the parts of a cost, and looks for relaxations in a store at its root.

@@ -80,6 +80,17 @@ func (m *Model) claimLinks(p *permutation) {
 	}
 }
 
+func (p *permutation) symmetric() bool {
+	for a := range int64(p.values) {
+		for b := range a {
+			if p.table.At(a, b) != p.table.At(b, a) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // openValues appends the positions that some of the variables have open. It uses seen as scratch.
 func openValues(values []int64, s *store.Store, vars []store.Var, seen []bool) []int64 {
 	clear(seen)

@@ -33,6 +33,7 @@ type column struct {
 	v        store.Var
 	position int64 // or wholePosition
 	slope    int64 // the cost, if v is not priced
+	needed   bool  // lowering it can break a row
 }
 
 const wholePosition = -1
@@ -221,6 +222,11 @@ func (b *programBuilder) addRow(source propagate.Row) bool {
 	row.High = float64(min(source.High, max(most, source.Low)) - constant - restLeast)
 	if len(row.Cols) < 2 || len(row.Cols) > maxColumns {
 		return false
+	}
+	for k, col := range row.Cols {
+		if row.Coefs[k] > 0 && source.Low > least || row.Coefs[k] < 0 && source.High < most {
+			b.columns[col].needed = true
+		}
 	}
 	b.rows = append(b.rows, row)
 	return true

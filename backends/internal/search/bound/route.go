@@ -18,7 +18,7 @@ const (
 type route struct {
 	stops   []store.Var // in order
 	closed  bool
-	forward bool        // each variable is the row of one link at most, so that they all point the same way
+	forward bool        // the links all point the same way, or their direction does not matter
 	length  [][]float64 // between two values, the shorter way, above what the base counts for a link
 }
 
@@ -46,6 +46,7 @@ func newRoute(p *permutation) *route {
 		return nil
 	}
 	r.length = matrix(p.values, p.values)
+	r.forward = r.forward || p.symmetric()
 	link := p.links[0]
 	for a := range int64(p.values) {
 		for b := range int64(p.values) {

@@ -9,10 +9,9 @@ import (
 	"github.com/quboc/quboc/internal/factored"
 )
 
-// Limit is the magnitude to scale a cost to, so that the sums over its spins fit an int64.
-const Limit = 1 << 58
-
 const (
+	// maxMagnitude is what a cost is scaled to, so that the sums over its spins fit an int64.
+	maxMagnitude = 1 << 58
 	// maxExpanded is the most variables in a square that is multiplied out.
 	maxExpanded = 1 << 10
 	// maxBlurred is the most spins that may be lost in the margin: the search tries all their values.
@@ -44,11 +43,12 @@ func abs(n int64) int64 { return max(n, -n) }
 
 // New returns the cost of a problem without constraints as a Glass. It returns nil unless the cost is
 // quadratic in two-valued variables, and this search suits it better than the one on values.
-func New(p *factored.Problem, cost *scaled.Form) *Glass {
+func New(p *factored.Problem, expr *factored.Expr) *Glass {
 	n := len(p.Variables)
 	if n == 0 || slices.ContainsFunc(p.Variables, func(v factored.Variable) bool { return v.Domain.Size() != 2 }) {
 		return nil
 	}
+	cost := scaled.NewScaler(p).Scale(expr, maxMagnitude)
 	// Convex squares bound each other well as they stand, and badly once they are multiplied out.
 	concave := slices.ContainsFunc(cost.Squares, func(q scaled.Square) bool { return q.Coef < 0 })
 	if len(cost.Squares) > 0 && len(cost.Products)+len(cost.Lookups) == 0 && !concave {

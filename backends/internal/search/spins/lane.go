@@ -53,7 +53,7 @@ func (l *lane) setBar(bar crew.Bar) {
 	case l.first > 0:
 		l.limit, _ = bar.Cost.Sub(number.One).Int64()
 	default:
-		l.limit = 4*max(-4*Limit, min(l.cost.Limit(bar.Cost, bar.Ties), 4*Limit)) - l.constant
+		l.limit = 4*max(-4*maxMagnitude, min(l.cost.Limit(bar.Cost, bar.Ties), 4*maxMagnitude)) - l.constant
 	}
 }
 

@@ -30,7 +30,9 @@ type model struct {
 }
 
 // newModel propagates the constraints at the root. It returns a model only if the outcome is Stable.
-func newModel(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *scaled.Form) (*model, propagate.Outcome) {
+func newModel(job *crew.Job, p *factored.Problem, expr *factored.Expr) (*model, propagate.Outcome) {
+	scaler := scaled.NewScaler(p)
+	cost := scaler.Scale(expr, scaled.Limit)
 	m := &model{network: propagate.NewNetwork(p, scaler), cost: cost}
 	m.root = store.New(p, len(m.network.Groups))
 	engine := propagate.NewEngine(m.network, m.root)
@@ -39,6 +41,7 @@ func newModel(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *s
 		return nil, outcome
 	}
 	m.bounds = bound.NewModel(m.root, &cost.Sum, m.network)
+	m.bounds.Probe(m.root, engine)
 	m.useSymmetry = job.Top == 1 && !job.All
 	if d, ok := m.bounds.Rotation(); ok && m.useSymmetry && cost.Margin == 0 {
 		m.useSymmetry = false // no other survives this decision

@@ -30,9 +30,9 @@ type search struct {
 	scouted, improvedAt int64 // the scouts' work, and the job's work at the last improvement
 }
 
-// Search minimises a cost, which the scaler has scaled, under the constraints of p.
-func Search(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *scaled.Form) {
-	m, outcome := newModel(job, p, scaler, cost)
+// Search minimises a cost under the constraints of p.
+func Search(job *crew.Job, p *factored.Problem, cost *factored.Expr) {
+	m, outcome := newModel(job, p, cost)
 	if outcome == propagate.Failed {
 		job.Finished, job.Nodes, job.Pruned = true, 1, 1
 	}
@@ -50,7 +50,7 @@ func Search(job *crew.Job, p *factored.Problem, scaler *scaled.Scaler, cost *sca
 		s.gather()
 	}
 	if !job.Finished {
-		floor := cost.Number(s.lowestFloor() - cost.Margin)
+		floor := s.cost.Number(s.lowestFloor() - s.cost.Margin)
 		job.Floor = &floor
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/quboc/quboc/backends/internal/search/crew"
-	"github.com/quboc/quboc/backends/internal/search/scaled"
 	"github.com/quboc/quboc/compiler"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/factored/factoredtest"
@@ -32,8 +31,7 @@ var symmetric = []string{
 // only on problems that are too large to enumerate.
 func walkInPieces(t *testing.T, random *rand.Rand, p *factored.Problem, all bool) (*crew.Job, bool) {
 	job := &crew.Job{Context: t.Context(), MaxWork: math.MaxInt64, Improved: func(crew.Solution) {}, Ranking: crew.Ranking{Top: 1, All: all}}
-	scaler := scaled.NewScaler(p)
-	m, _ := newModel(job, p, scaler, scaler.Scale(p.Costs[0].Expr, scaled.Limit))
+	m, _ := newModel(job, p, p.Costs[0].Expr)
 	if m == nil {
 		return job, false
 	}
