@@ -70,8 +70,8 @@ func (m *Model) claimLinks(p *permutation) {
 		if from < 0 || to < 0 {
 			continue
 		}
-		links := append(byTable[pair.Table], link{pair, from, to})
-		if byTable[pair.Table] = links; len(links) > len(p.links) {
+		byTable[pair.Table] = append(byTable[pair.Table], link{pair, from, to})
+		if links := byTable[pair.Table]; len(links) > len(p.links) {
 			p.table, p.links = pair.Table, links
 		}
 	}

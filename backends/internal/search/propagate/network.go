@@ -79,6 +79,9 @@ func NewNetwork(p *factored.Problem, scaler *scaled.Scaler) *Network {
 	return n
 }
 
+// Size returns about how many words an Engine holds.
+func (n *Network) Size() int64 { return int64(len(n.nodes)) }
+
 // constrain counts a constraint on some variables.
 func (n *Network) constrain(scope []store.Var) Culprit {
 	for _, v := range scope {

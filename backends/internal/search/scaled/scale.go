@@ -84,55 +84,6 @@ func (sc *Scaler) Scale(e *factored.Expr, limit int64) *Form {
 	return form
 }
 
-// part is coef times a whole function that is at most size in magnitude, and off by at most blur.
-type part struct{ coef, size, blur number.Number }
-
-// grid is parts in whole multiples of a unit.
-type grid struct {
-	unit              number.Number
-	coefs             []int64
-	magnitude, margin int64
-}
-
-// fit puts parts on a grid on which their magnitudes add up to at most limit.
-func fit(parts []part, limit int64) grid {
-	g, total := grid{coefs: make([]int64, len(parts))}, number.Zero
-	for _, p := range parts {
-		g.unit, total = number.GCD(g.unit, p.coef), total.Add(p.coef.Abs().Mul(p.size))
-	}
-	if g.unit.IsZero() {
-		g.unit = number.One
-	} else if total.Quo(g.unit).Cmp(number.Int(limit)) > 0 {
-		g.unit = powerOfTwoAbove(total.Quo(number.Int(limit)))
-	}
-	margin := number.Zero
-	for i, p := range parts {
-		exact := p.coef.Abs().Quo(g.unit)
-		whole := exact.Floor()
-		g.coefs[i] = int64(p.coef.Sign()) * clamp(whole)
-		g.magnitude += clamp(whole.Mul(p.size))
-		switch {
-		case whole.IsZero():
-			margin = margin.Add(exact.Mul(p.size).Ceil())
-		case !exact.IsWhole():
-			margin = margin.Add(p.size)
-		}
-		if !p.blur.IsZero() {
-			margin = margin.Add(exact.Mul(p.blur).Ceil())
-		}
-	}
-	g.margin = clamp(margin)
-	return g
-}
-
-func powerOfTwoAbove(n number.Number) number.Number {
-	two := number.Int(2)
-	if n.Cmp(number.One) > 0 {
-		return two.Pow(int64(n.Ceil().BitLen()))
-	}
-	return number.One.Quo(two.Pow(int64(number.One.FloorQuo(n).BitLen() - 1)))
-}
-
 // scale leaves out e's constant. It puts some other constants on the same grid, and returns them.
 func (sc *Scaler) scale(e *factored.Expr, limit, innerLimit int64, constants ...number.Number) (*Form, []int64) {
 	parts := make([]part, 0, e.Terms.Len()+len(e.Lookups)+len(e.Squares)+len(constants))
@@ -211,13 +162,17 @@ func (sc *Scaler) table(source *factored.Table, limit int64) *Table {
 		return t
 	}
 	t := &Table{Cols: int64(source.Cols), Entries: make([]int64, len(source.Entries)), Min: Infinite, Max: -Infinite}
+	finest := number.Max(source.Max, source.Min.Neg()).Quo(number.Int(limit))
 	for _, entry := range source.Entries {
-		t.unit = number.GCD(t.unit, entry)
+		unit := number.GCD(t.unit, entry)
+		if !unit.Equal(t.unit) && unit.Cmp(finest) < 0 {
+			t.unit, t.blur = powerOfTwoAbove(finest), 1
+			break
+		}
+		t.unit = unit
 	}
-	if largest := number.Max(source.Max, source.Min.Neg()); largest.IsZero() {
+	if t.unit.IsZero() {
 		t.unit = number.One
-	} else if largest.Quo(t.unit).Cmp(number.Int(limit)) > 0 {
-		t.unit, t.blur = powerOfTwoAbove(largest.Quo(number.Int(limit))), 1
 	}
 	for i, entry := range source.Entries {
 		t.Entries[i] = clamp(entry.FloorQuo(t.unit))

@@ -95,14 +95,14 @@ func (l *lane) exert(i int, change int64) {
 		pull[b.to] = before + change*b.coupling
 		strain += abs(pull[b.to]) - abs(before)
 	}
-	unsound := false
-	for k := l.earlier[i] - 1; k >= 0 && bonds[k].to >= l.first; k-- {
+	unsound, k := false, l.earlier[i]-1
+	for ; k >= 0 && bonds[k].to >= l.first; k-- {
 		b := &bonds[k]
 		pull[b.to] += change * b.coupling
 		unsound = unsound || l.spins[b.to]*(l.fields[b.to]+pull[b.to])-b.beyond > l.tolerance
 	}
 	l.strain, l.unsound = strain, unsound
-	l.effort.Work += int64(len(bonds))
+	l.effort.Work += int64(len(bonds) - k)
 }
 
 // backtrack opens spins up to the last that has a value untried, and flips that one.

@@ -64,7 +64,7 @@ func (s *search) startLanes() {
 			scout.deadEnds = 0 // its decisions so far were not made with symmetry in mind
 		}
 	}
-	state := int64(16*len(s.inCost)) + s.bounds.Size()
+	state := int64(16*len(s.inCost)) + s.network.Size() + s.bounds.Size()
 	s.lanes = crew.New(state, func() *walker { return s.newWalker(s.job) })
 	lane := s.lanes.Lanes[0]
 	lane.restart(-scaled.Infinite)
