@@ -14,6 +14,8 @@ const (
 	maxMagnitude = 1 << 58
 	// maxExpanded is the most variables in a square that is multiplied out.
 	maxExpanded = 1 << 10
+	// maxUnbounded is the most spins for which this search is quick even if its bounds prune nothing.
+	maxUnbounded = 26
 	// maxBlurred is the most spins that may be lost in the margin: the search tries all their values.
 	maxBlurred = 10
 )
@@ -51,7 +53,7 @@ func New(p *factored.Problem, expr *factored.Expr) *Glass {
 	cost := scaled.NewScaler(p).Scale(expr, maxMagnitude)
 	// Convex squares bound each other well as they stand, and badly once they are multiplied out.
 	concave := slices.ContainsFunc(cost.Squares, func(q scaled.Square) bool { return q.Coef < 0 })
-	if len(cost.Squares) > 0 && len(cost.Products)+len(cost.Lookups) == 0 && !concave {
+	if n > maxUnbounded && len(cost.Squares) > 0 && len(cost.Products)+len(cost.Lookups) == 0 && !concave {
 		return nil
 	}
 	g := &Glass{problem: p, cost: cost, constant: 4 * cost.Constant, fields: make([]int64, n), bonds: make([][]bond, n)}
