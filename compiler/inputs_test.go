@@ -45,6 +45,16 @@ func TestParametersAreBound(t *testing.T) {
 		{"param cap[n] show v = cap[0]", files("cap=s.csv:Max Shifts", staff), "5"},
 		{`let k = ["a", "b"] param m[k, k] show v = m["a"]`, files("m=m.csv", ",b,a\nb,1,2\na,3,4\n"), `{"a": 4, "b": 3}`},
 		{"param id[n] param pay[id] show v = [[pay[i] for i in id], pay[1042], pay[0]]", files("p.csv", "id,pay\n1042,7\n007,8\n"), "[[7, 8], 7, 7]"},
+		{
+			"param id[n] param boss[id] show v = [[j for j in id if boss[i] == j] for i in id] ++ [boss[boss[0]] in id]",
+			files("p.csv", "id,boss\n1042,007\n007,1042\n"), `[["007"], ["1042"], 1]`,
+		},
+		{"param s show v = [y for y in keys(s[0]) if y in [2024]]", files("s=s.csv", "item,2023,2024\na,1,2\n"), `["2024"]`},
+		{`param m show v = cols(m)["a"]`, files("m=m.json", `[{"a": 1, "b": 2}, {"b": 3, "a": 4}]`), "[1, 4]"},
+		{"param m show v = cols(m)", files("m=m.json", `[{"a": 1}, {"b": 3}]`), "[[1, 3]]"},
+		{"param d[n, n] show v = diag(d)", files("d=d.csv", ",b,a\na,5,0\nb,0,7\n"), "[0, 0]"},
+		{"param p[n] param q[n] show v = q[0]", files("a.json", `{"p": {"a": 1, "b": 2}, "q": {"b": 3, "a": 4}}`), "4"},
+		{"param p show v = [p == \"e\u0301\", p == \"\u00e9\"]", files("a.json", `{"p": "e\u0301"}`), "[1, 1]"},
 	} {
 		model := compile(t, c.text, c.options)
 		if got := judge(t, model, nil).Shown.Get("v").String(); got != c.want || len(model.Warnings) > 0 {
@@ -70,6 +80,7 @@ func TestFaultyInputsAreExplained(t *testing.T) {
 		{"param n", files("a.json", `{"n": 1}`, "b.json", `{"n": 1}`), "both a.json and b.json give n a value"},
 		{"param n param capacity = 1", files("a.json", `{"n": 1, "capacty": 2}`), "warning: capacity keeps its default"},
 		{"param n", files("a.json", `{"n": `), "a.json"},
+		{"param id[n] binary x[id]", files("s.csv", "id,pay\n1042,1\n,2\n"), "holds an empty cell (s.csv, row 3, column id)"},
 		{"param max_shifts[n] let total = sum(max_shifts)", files("s.csv", staff), "an empty cell (s.csv, row 3, column Max Shifts)"},
 		{"param name[n] let total = sum(name)", files("s.csv", staff), `the text "Ana" (s.csv, row 2, column Name)`},
 		{`param m[["Ana", "Ben"]]`, files("a.json", `{"m": {"Anna": 1, "Ben": 2}}`), `did you mean "Ana"?`},

@@ -40,7 +40,7 @@ func (b *builder) param(s *syntax.Param) {
 			given = b.fallBack(s, fallback)
 		}
 		b.machine.At = s.Name.Span
-		b.params[name] = given.Fit(b.machine.Budget, name, dims)
+		b.params[name] = b.inputs.Fit(b.machine.Budget, name, given, dims)
 		b.define(globals[name], b.params[name])
 		for _, dim := range dims {
 			if g := globals[dim.Text]; g != nil {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/quboc/quboc/internal/number"
 )
 
@@ -226,5 +228,5 @@ func (s *jsonScanner) restOfString() (string, error) {
 		text = unescaped
 	}
 	s.at = end + 1
-	return text, nil
+	return norm.NFC.String(text), nil
 }

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/quboc/quboc/compiler/internal/value"
 	"github.com/quboc/quboc/internal/number"
 	"github.com/quboc/quboc/internal/syntax"
@@ -17,7 +19,7 @@ func (u *Unit) Expr(expr syntax.Expr) Code {
 	case *syntax.Number:
 		return u.number(e)
 	case *syntax.String:
-		return constant(value.String(e.Value, nil))
+		return constant(value.String(norm.NFC.String(e.Value), nil))
 	case *syntax.Bool:
 		return constant(value.Bool(e.Value))
 	case *syntax.List:

@@ -14,7 +14,7 @@ func keys(_ *Machine, list *value.List) value.Value {
 	if list.Names == nil {
 		panic(value.Faultf("this list has no names").WithHint("its positions are range(len(...))"))
 	}
-	return value.Flat(list.Len(), func(i int) value.Value { return value.String(list.Names.All[i], nil) }).Value()
+	return list.Names.List().Value()
 }
 
 func indexOf(m *Machine, args []value.Value) value.Value {
@@ -73,16 +73,10 @@ func needParallel(function string, a, b *value.List) {
 	if a.Len() != b.Len() {
 		panic(value.Faultf("%s needs lists of the same length, but these have %d and %d items", function, a.Len(), b.Len()))
 	}
-	if a.Names == nil || b.Names == nil || a.Names == b.Names || slices.Equal(a.Names.All, b.Names.All) {
-		return
+	if a.Names.Shuffles(b.Names) {
+		panic(value.Faultf("%s would pair these lists wrongly: they have the same names in different orders", function).
+			WithHint("declare both along one list of names, as in param cost[names], or index them by name in a loop"))
 	}
-	for _, name := range a.Names.All {
-		if _, shared := b.Names.Position(name); !shared {
-			return
-		}
-	}
-	panic(value.Faultf("%s would pair these lists wrongly: they have the same names in different orders", function).
-		WithHint("declare both along one list of names, as in param cost[names], or index them by name in a loop"))
 }
 
 func pairs(m *Machine, list *value.List) value.Value {

@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/quboc/quboc/compiler/internal/value"
+import (
+	"slices"
+
+	"github.com/quboc/quboc/compiler/internal/value"
+)
 
 // matrix is a list of lists of one length.
 type matrix struct {
@@ -47,7 +51,7 @@ func (x matrix) line(m *Machine, i, j, sideways int) value.Value {
 
 func cols(m *Machine, x matrix) value.Value {
 	columns := m.Build(x.cols, func(j int) value.Value { return x.line(m, 0, j, 0).List().Named(x.list.Names).Value() })
-	if len(x.rows) > 0 {
+	if len(x.rows) > 0 && !slices.ContainsFunc(x.rows, func(row *value.List) bool { return !row.Names.Equal(x.rows[0].Names) }) {
 		columns.Names = x.rows[0].Names
 	}
 	return columns.Value()

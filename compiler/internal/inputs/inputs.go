@@ -23,6 +23,8 @@ type Inputs struct {
 	constants map[string]value.Value
 	faulty    map[string]bool // parameters whose input has been reported
 	files     []*file
+	padded    map[string]bool         // names such as 007, which stay names in the cells that refer to them
+	orders    map[string]*value.Names // for each dimension that is a length, the first names seen along it
 
 	// Diagnostics collects the errors and warnings about the inputs themselves.
 	Diagnostics syntax.Diagnostics
@@ -39,7 +41,10 @@ type file struct {
 
 // New returns the empty inputs of a model.
 func New(model *syntax.File, limits value.Limits) *Inputs {
-	in := &Inputs{limits: limits, axes: map[string]bool{}, constants: map[string]value.Value{}, faulty: map[string]bool{}}
+	in := &Inputs{
+		limits: limits, axes: map[string]bool{}, constants: map[string]value.Value{}, faulty: map[string]bool{},
+		padded: map[string]bool{}, orders: map[string]*value.Names{},
+	}
 	noteAxes := func(dims []syntax.Expr) {
 		for _, dim := range dims {
 			if name, ok := dim.(*syntax.Ident); ok {
@@ -122,7 +127,7 @@ func (in *Inputs) SetGo(param string, v any) {
 		in.errorf("parameter %s: %v", param, err)
 		return
 	}
-	in.constants[param] = convert(given.At(0))
+	in.constants[param] = in.convert(given.At(0))
 }
 
 // ReadJSON reads a JSON document, whatever it is called.
@@ -192,9 +197,9 @@ func (in *Inputs) Find(param string, dims []Dimension) *Given {
 			fault = value.Faultf("both %s and %s give %s a value", given.From, f.name, param).
 				WithHint("take just one column of a file with -d NAME=FILE:COLUMN")
 		case in.axes[param]:
-			given = &Given{convertAxis(v), f.name}
+			given = &Given{in.convertAxis(v), f.name}
 		default:
-			given = &Given{convert(v), f.name}
+			given = &Given{in.convert(v), f.name}
 		}
 	}
 	if constant, ok := in.constants[param]; ok {
@@ -249,7 +254,7 @@ func (in *Inputs) CheckFilesUsed() {
 func (in *Inputs) Unbound(name string) (value.Value, bool) {
 	for _, f := range in.files {
 		if v, provided, err := f.Lookup(name, data.Want{}); provided && err == nil {
-			return convert(v), true
+			return in.convert(v), true
 		}
 	}
 	return value.Value{}, false

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/quboc/quboc/compiler/internal/value"
@@ -32,8 +31,7 @@ func NewDimension(budget *value.Budget, text string, v value.Value) Dimension {
 	for i := range list.Len() {
 		name, ok := list.At(i).Text()
 		if !ok {
-			panic(value.Faultf("a dimension is a length or a list of names, but this list holds %s", list.At(i).Describe()).
-				WithHint("numbers could be mistaken for positions: write len(%s), and index by position", text))
+			panic(notNames(text, list))
 		}
 		names = append(names, name)
 	}
@@ -44,10 +42,25 @@ func NewDimension(budget *value.Budget, text string, v value.Value) Dimension {
 	return dim
 }
 
+// notNames blames an empty cell or a list before any number, since numbers from a file can serve as names.
+func notNames(dimension string, list *value.List) *value.Fault {
+	const message = "a dimension is a length or a list of names, but this list holds %s"
+	var numbers *value.Fault
+	for i := range list.Len() {
+		item := list.At(i)
+		if _, isText := item.Text(); !isText && !item.IsNumber() {
+			return value.Faultf(message, item.Describe())
+		} else if !isText && numbers == nil {
+			numbers = value.Faultf(message, item.Describe())
+		}
+	}
+	return numbers.WithHint("numbers could be mistaken for positions: write len(%s), and index by position", dimension)
+}
+
 // Fit checks a parameter's leading axes against its dimensions, sets those that are Open, and returns
 // the value with each named axis in the order of its names.
-func (g *Given) Fit(budget *value.Budget, param string, dims []Dimension) value.Value {
-	f := fitting{budget, g.From, dims}
+func (in *Inputs) Fit(budget *value.Budget, param string, g *Given, dims []Dimension) value.Value {
+	f := fitting{budget, in.orders, g.From, dims}
 	fitted := f.fit(g.Value, 0, func() string { return param })
 	for i := range dims {
 		dims[i].Len = max(dims[i].Len, 0) // inside an empty list
@@ -57,8 +70,9 @@ func (g *Given) Fit(budget *value.Budget, param string, dims []Dimension) value.
 
 type fitting struct {
 	*value.Budget
-	from string
-	dims []Dimension
+	orders map[string]*value.Names
+	from   string
+	dims   []Dimension
 }
 
 func (f *fitting) fit(v value.Value, axis int, path func() string) value.Value {
@@ -76,8 +90,7 @@ func (f *fitting) fit(v value.Value, axis int, path func() string) value.Value {
 			}
 		}
 	}
-	names, order := list.Names, f.order(list, dim, path)
-	if list.Len() != dim.Len {
+	if list = f.align(list, dim, path); list.Len() != dim.Len {
 		fault := value.Faultf("%s has %d items in %s, but its dimension is %d", path(), list.Len(), f.from, dim.Len)
 		if dim.Text != strconv.Itoa(dim.Len) {
 			fault.Message += fmt.Sprintf(" (%s)", dim.Text)
@@ -85,17 +98,14 @@ func (f *fitting) fit(v value.Value, axis int, path func() string) value.Value {
 		panic(fault)
 	}
 	if dim.Names != nil {
-		names = dim.Names
+		list = list.Renamed(dim.Names)
 	}
-	if axis == len(f.dims)-1 && order == nil {
-		return list.Renamed(names).Value()
+	if axis == len(f.dims)-1 {
+		return list.Value()
 	}
 	return f.Build(list.Len(), func(i int) value.Value {
-		if order != nil {
-			i = order[i]
-		}
 		return f.fit(list.At(i), axis+1, func() string { return path() + subscript(list, i) })
-	}).Named(names).Value()
+	}).Named(list.Names).Value()
 }
 
 func subscript(list *value.List, i int) string {
@@ -105,22 +115,27 @@ func subscript(list *value.List, i int) string {
 	return fmt.Sprintf("[%d]", i)
 }
 
-// order returns where each of a dimension's names stands in a list, or nil if the list is to be taken as it is.
-func (f *fitting) order(list *value.List, dim *Dimension, path func() string) []int {
-	if list.Names == nil || dim.Names == nil || slices.Equal(list.Names.All, dim.Names.All) {
-		return nil
+// align returns a list in the order of a dimension's names. Along a plain length, lists that have the same
+// names take the order of the first, or else dist[i, j] or value[i] / weight[i] would mix them up.
+func (f *fitting) align(list *value.List, dim *Dimension, path func() string) *value.List {
+	switch {
+	case list.Names == nil:
+		return list
+	case dim.Names == nil:
+		if f.orders[dim.Text] == nil {
+			f.orders[dim.Text] = list.Names
+		}
+		return linedUp(list, f.orders[dim.Text])
 	}
 	for _, name := range list.Names.All {
 		if _, known := dim.Names.Position(name); !known {
 			panic(dim.Names.Suggest(value.Faultf("%s has the name %q in %s, which is not one of %s", path(), name, f.from, dim.Text), name))
 		}
 	}
-	order := make([]int, dim.Len)
-	for i, name := range dim.Names.All {
-		var found bool
-		if order[i], found = list.Names.Position(name); !found {
+	for _, name := range dim.Names.All {
+		if _, found := list.Names.Position(name); !found {
 			panic(value.Faultf("%s has nothing for %q in %s", path(), name, f.from))
 		}
 	}
-	return order
+	return list.InOrderOf(dim.Names)
 }

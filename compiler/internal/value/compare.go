@@ -3,18 +3,19 @@ package value
 import (
 	"cmp"
 	"strconv"
+	"strings"
+
+	"github.com/quboc/quboc/internal/number"
 )
 
-// Equal reports whether two pieces of data are the same. A text never equals a number.
+// Equal reports whether two pieces of data are the same. A text equals only the number that it spells.
 func (b *Budget) Equal(x, y Value) bool {
 	_, xIsText := x.Text()
 	_, yIsText := y.Text()
 	switch {
 	case x.IsNumber() && y.IsNumber():
 		return x.num.Equal(y.num)
-	case xIsText && y.IsNumber() || x.IsNumber() && yIsText:
-		return false
-	case x.List() != nil && y.List() != nil:
+	case xIsText && y.IsNumber(), x.IsNumber() && yIsText, x.List() != nil && y.List() != nil:
 		return b.Key(x) == b.Key(y)
 	}
 	return b.Compare(x, y) == 0
@@ -65,6 +66,9 @@ func (b *Budget) Key(v Value) string { return string(b.appendKey(nil, v)) }
 func (b *Budget) appendKey(key []byte, v Value) []byte {
 	needData(v)
 	if s, ok := v.Text(); ok {
+		if n, ok := speltNumber(s); ok {
+			return n.AppendKey(key)
+		}
 		return append(append(strconv.AppendInt(append(key, '"'), int64(len(s)), 10), ':'), s...)
 	}
 	list := v.List()
@@ -80,6 +84,16 @@ func (b *Budget) appendKey(key []byte, v Value) []byte {
 	return append(key, ']')
 }
 
+// speltNumber returns the number of which s is the plain spelling. A data file cannot tell the two apart:
+// 1042 is a name in a header or in a column that names rows, and a number in the column that refers to them.
+func speltNumber(s string) (number.Number, bool) {
+	if s == "" || strings.TrimLeft(s, "-.0123456789") != "" {
+		return number.Zero, false
+	}
+	n, err := number.Parse(s)
+	return n, err == nil && n.String() == s
+}
+
 // Find returns the first position of item in a list. A list that is searched again gets an index,
 // so that `(u, v) in edges` in a loop takes constant time.
 func (b *Budget) Find(list *List, item Value) (int, bool) {
@@ -87,8 +101,11 @@ func (b *Budget) Find(list *List, item Value) (int, bool) {
 		needData(item)
 		return 0, false
 	}
-	if first := list.At(0); list.depth == 1 && item.List() != nil {
-		b.Compare(item, first) // fails, as comparing a list with a number must
+	if first := list.At(0); (first.List() == nil) != (item.List() == nil) {
+		needData(item)
+		needData(first)
+		panic(Faultf("cannot look for %s among items such as %s", item.Describe(), first.Describe()).
+			WithHint("test one value against flatten(...) or a column, as in m[:, 0], and a row against a list of rows"))
 	}
 	if list.stepsByOne && item.IsNumber() {
 		position, whole := item.num.Sub(list.At(0).num).Int64()

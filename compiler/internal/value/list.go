@@ -84,6 +84,19 @@ func (l *List) Renamed(names *Names) *List {
 	return renamed.Named(names)
 }
 
+// InOrderOf returns the list with its items in the order of names, all of which it must have.
+func (l *List) InOrderOf(names *Names) *List {
+	if l.Names.Equal(names) {
+		return l.Renamed(names)
+	}
+	items := make([]Value, l.length)
+	for i, name := range names.All {
+		position, _ := l.Names.Position(name)
+		items[i] = l.At(position)
+	}
+	return NewList(items...).Named(names)
+}
+
 // Len returns the number of items.
 func (l *List) Len() int { return l.length }
 

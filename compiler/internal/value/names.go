@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/quboc/quboc/internal/spell"
@@ -8,8 +9,12 @@ import (
 
 // Names are the distinct names of a list's items. Lists along the same axis share them.
 type Names struct {
-	All       []string
+	All []string
+
+	// These are found when they are first needed.
 	positions map[string]int
+	list      *List
+	mimic     *bool
 }
 
 // NewNames returns these names, which it keeps.
@@ -40,12 +45,37 @@ func (n *Names) Repeated() (string, bool) {
 // MimicPositions reports whether some name reads as a position other than its own, as in 1, 2, 3.
 // A number could then mean either.
 func (n *Names) MimicPositions() bool {
-	for i, name := range n.All {
-		if position, err := strconv.Atoi(name); err == nil && position != i && position >= 0 && position < len(n.All) {
-			return true
+	if n.mimic == nil {
+		n.mimic = new(false)
+		for i, name := range n.All {
+			if position, err := strconv.Atoi(name); err == nil && position != i && position >= 0 && position < len(n.All) {
+				*n.mimic = true
+			}
 		}
 	}
-	return false
+	return *n.mimic
+}
+
+// List returns the names as a list of texts. It is always the same one, so that its index is built once.
+func (n *Names) List() *List {
+	if n.list == nil {
+		n.list = Flat(len(n.All), func(i int) Value { return String(n.All[i], nil) })
+	}
+	return n.list
+}
+
+// Equal reports whether both are the same names in the same order. Either may be nil.
+func (n *Names) Equal(other *Names) bool {
+	return n == other || n != nil && other != nil && slices.Equal(n.All, other.All)
+}
+
+// Shuffles reports whether both are the same names in different orders. Either may be nil.
+func (n *Names) Shuffles(other *Names) bool {
+	return n != nil && other != nil && len(n.All) == len(other.All) && !n.Equal(other) &&
+		!slices.ContainsFunc(n.All, func(name string) bool {
+			_, shared := other.Position(name)
+			return !shared
+		})
 }
 
 // Suggest adds a hint about an unknown name to a fault: the nearest spelling, or else some of the names.
