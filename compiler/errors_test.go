@@ -51,6 +51,21 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestLoopsWithinTheLimitsAreNotRefused(t *testing.T) {
+	for _, loop := range []string{
+		"sum(sum(1 for j in range(1000)) if i == 0 else 0 for i in range(1000))",
+		"sum(sum(1 for j in range(1000)) for i in range(1000) if i == 0)",
+		"sum(i > 0 or sum(0 for j in range(1000)) for i in range(1000))",
+		"sum(sum(1 for j in range(1000 // (i + 1))) for i in range(1000))",
+		"sum(sum(sum(1 for k in range(1000 // (i + 1))) for j in [0]) for i in range(1000))",
+		"sum([sum(1 for j in range(1000))][0] for i in range(1000))",
+		"sum(len([0 for j in range(200)]) for i in range(200))",
+		"[i for i in range(30000) if i < 5]",
+	} {
+		compile(t, "let a = "+loop, compiler.Options{Limits: smallLimits})
+	}
+}
+
 // FuzzCompile looks for a model that crashes the compiler, or on which its problem and the judge disagree.
 func FuzzCompile(f *testing.F) {
 	for _, path := range []string{"testdata/errors.txt", "testdata/traps.txt", "testdata/weights.txt"} {

@@ -102,6 +102,7 @@ func (b *builder) domainOf(v value.Value, encoding factored.Encoding) *factored.
 	if list.IsInterval() {
 		return factored.Interval(member(0), member(list.Len()-1))
 	}
+	b.fitBits(float64(list.Len())) // a domain with gaps takes a bit for each value
 	b.machine.Hold(list.Len())
 	values := make([]int64, list.Len())
 	for i := range values {
@@ -124,9 +125,7 @@ func (b *builder) addArray(g *eval.Global, array *factored.Array, dims []inputs.
 		}
 		array.Axes, lists, cells = append(array.Axes, axis), lists+cells, cells*float64(dim.Len)
 	}
-	if max(cells, lists)+float64(len(b.problem.Variables)) > float64(b.limits.Bits) {
-		panic(value.TooMuch("the model needs more than %d bits", b.limits.Bits, "--max-bits"))
-	}
+	b.fitBits(max(cells, lists) + float64(len(b.problem.Variables)))
 	b.machine.Hold(int(lists))
 	array.First = factored.Var(len(b.problem.Variables))
 	b.problem.Arrays = append(b.problem.Arrays, array)
@@ -142,6 +141,12 @@ func (b *builder) addArray(g *eval.Global, array *factored.Array, dims []inputs.
 		b.machine.Set(g, arrayValue(array.First, dims, b.variables.read))
 	}
 	b.replay = append(b.replay, func(j *judge) { j.declare(g, array, dims) })
+}
+
+func (b *builder) fitBits(bits float64) {
+	if bits > float64(b.limits.Bits) {
+		panic(value.TooMuch("the model needs more than %d bits", b.limits.Bits, "--max-bits"))
+	}
 }
 
 // checkLabels refuses names that could give two variables the same label.

@@ -181,9 +181,9 @@ func rounded(what string, f float64) value.Value {
 }
 
 func concat(m *Machine, steps []step) value.Value {
-	var items []value.Value
+	lists := make([]*value.List, len(steps))
 	for i := range steps {
-		items = append(items, itemsOf(m, steps[i].eval(m).AsList())...)
+		lists[i] = steps[i].eval(m).AsList()
 	}
-	return value.NewList(items...).Value()
+	return value.NewList(itemsOf(m, lists...)...).Value()
 }

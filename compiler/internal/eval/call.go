@@ -46,7 +46,8 @@ func (u *Unit) call(e *syntax.Call) Code {
 		return u.sum(e)
 	}
 	if fold, ok := folds[name]; ok && len(e.Args) == 1 {
-		leaves := u.leaves(e.Args[0])
+		_, isCondition := listConditions[name]
+		leaves := u.leaves(e.Args[0], isCondition || name == "flatten")
 		return func(m *Machine) value.Value { return fold(m, leaves.in(m, e.Span)) }
 	}
 	args := u.operands(e.Args)

@@ -28,6 +28,7 @@ func (u *Unit) Condition(e syntax.Expr) (Code, ClaimCode) {
 	if u.Failed {
 		return code, nil
 	}
+	defer u.apart()()
 	return code, u.claim(e)
 }
 
@@ -48,7 +49,7 @@ func (u *Unit) claim(expr syntax.Expr) ClaimCode {
 			return calling(u, e, f, u.operands(e.Args), f.claim)
 		}
 		if c, ok := listConditions[e.Func.Name]; ok {
-			leaves := u.leaves(e.Args[0])
+			leaves := u.leaves(e.Args[0], true)
 			return func(m *Machine) Claim { return c.claim(m, collect(m, leaves.in(m, e.Span))) }
 		}
 	}

@@ -13,6 +13,9 @@ func (u *Unit) Expr(expr syntax.Expr) Code {
 	u.depth++
 	u.deepest = max(u.deepest, u.depth)
 	defer func() { u.depth-- }()
+	if maySkipParts(expr) {
+		defer u.apart()()
+	}
 	switch e := expr.(type) {
 	case *syntax.Ident:
 		return u.ident(e)
@@ -41,6 +44,19 @@ func (u *Unit) Expr(expr syntax.Expr) Code {
 	}
 	u.errorf(expr, "this is not an expression")
 	return nil
+}
+
+// maySkipParts reports whether evaluating an expression need not evaluate all of its parts.
+func maySkipParts(expr syntax.Expr) bool {
+	switch e := expr.(type) {
+	case *syntax.Binary:
+		return e.Steps[0].Op == syntax.And || e.Steps[0].Op == syntax.Or
+	case *syntax.Compare:
+		return len(e.Steps) > 1
+	case *syntax.Conditional, *syntax.Index:
+		return true
+	}
+	return false
 }
 
 // operand is compiled code that knows its place.
@@ -96,13 +112,10 @@ func (u *Unit) list(e *syntax.List) Code {
 			items[i] = operands[i].code(m)
 		}
 		m.At = e.Span
-		m.Hold(len(items) + cellsPerList)
+		m.Hold(len(items) + value.CellsPerList)
 		return m.Checked(value.NewList(items...)).Value()
 	}
 }
-
-// cellsPerList is the memory of an empty list, measured in cells.
-const cellsPerList = 3
 
 func (u *Unit) comprehension(e *syntax.Comprehension) Code {
 	var body Code
@@ -117,7 +130,7 @@ func (u *Unit) comprehension(e *syntax.Comprehension) Code {
 			return true
 		})
 		m.At = e.Span
-		m.Hold(cellsPerList)
+		m.Hold(value.CellsPerList)
 		return m.Checked(value.NewList(items...)).Value()
 	}
 }

@@ -30,14 +30,22 @@ var folds = map[string]fold{
 // leavesCode visits the values in a fold's argument. A loop there is run without building its list.
 type leavesCode func(m *Machine, visit func(value.Value) bool)
 
-func (u *Unit) leaves(arg syntax.Expr) leavesCode {
+// leaves compiles the argument of a fold, which either keeps all the values or takes them one by one.
+func (u *Unit) leaves(arg syntax.Expr, kept bool) leavesCode {
 	c, ok := arg.(*syntax.Comprehension)
 	if !ok {
 		list := u.operand(arg)
-		return func(m *Machine, visit func(value.Value) bool) { walk(m, list.eval(m).AsList().Value(), visit) }
+		return func(m *Machine, visit func(value.Value) bool) {
+			all := list.eval(m).AsList()
+			if kept {
+				m.FitCells(all.Leaves())
+			}
+			walk(m, all.Value(), visit)
+		}
 	}
 	var body operand
 	loop := u.Loop(c.Clauses, func() { body = u.operand(c.Body) })
+	loop.keeps = kept
 	return func(m *Machine, visit func(value.Value) bool) {
 		loop.Each(m, func() bool { return walk(m, body.eval(m), visit) })
 	}

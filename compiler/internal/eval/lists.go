@@ -146,12 +146,19 @@ func reshape(m *Machine, args []value.Value) value.Value {
 	return shape(sizes)
 }
 
-func itemsOf(m *Machine, list *value.List) []value.Value {
-	m.Hold(list.Len())
-	m.Spend(list.Len())
-	items := make([]value.Value, list.Len())
-	for i := range items {
-		items[i] = list.At(i)
+// itemsOf copies the items of some lists, once it is known that all of them fit.
+func itemsOf(m *Machine, lists ...*value.List) []value.Value {
+	total := 0
+	for _, list := range lists {
+		m.Hold(list.CellsOfCopy())
+		m.Spend(list.Len())
+		total += list.Len()
+	}
+	items := make([]value.Value, 0, total)
+	for _, list := range lists {
+		for i := range list.Len() {
+			items = append(items, list.At(i))
+		}
 	}
 	return items
 }

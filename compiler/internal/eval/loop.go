@@ -9,6 +9,7 @@ import (
 type Loop struct {
 	clauses []clause
 	keeps   bool // each step adds to a list, so the cells of a step stay in use
+	nested  bool // each step of the loop around this one is sure to run it
 }
 
 type clause struct {
@@ -20,6 +21,24 @@ type clause struct {
 	steady bool
 }
 
+// nest is the loops that are sure to run the code being compiled, on each of their steps.
+type nest struct {
+	open  bool
+	first int // of their variables, among the unit's locals
+}
+
+// apart marks the code compiled before its result is called as code that a step may skip.
+func (u *Unit) apart() (done func()) {
+	outside := u.nest
+	u.nest = nest{}
+	return func() { u.nest = outside }
+}
+
+// forecast is how often a clause is known to be entered, and how many of those times add to lists that are alive together.
+type forecast struct{ entries, kept int }
+
+var once = forecast{1, 1}
+
 type pattern struct {
 	span  syntax.Span
 	slot  int
@@ -28,14 +47,19 @@ type pattern struct {
 
 // Loop compiles clauses, and calls body to compile what stands inside them.
 func (u *Unit) Loop(clauses []syntax.Clause, body func()) *Loop {
-	loop, outer, filtered := &Loop{}, len(u.locals), false
+	loop, outer, filtered := &Loop{nested: u.nest.open}, len(u.locals), false
+	varying := outer
+	if loop.nested {
+		varying = u.nest.first
+	}
+	defer u.apart()()
 	defer func(outside []local) { u.innermost = outside }(u.innermost)
 	for _, c := range clauses {
 		switch c := c.(type) {
 		case *syntax.If:
 			loop.clauses, filtered = append(loop.clauses, clause{operand: u.operand(c.Cond)}), true
 		case *syntax.For:
-			steady := !filtered && !mentionsAny(c.Source, u.locals[outer:])
+			steady := !filtered && !mentionsAny(c.Source, u.locals[varying:])
 			usedVariables := u.UsesVariables
 			u.UsesVariables = false
 			source, first := u.operand(c.Source), len(u.locals)
@@ -50,6 +74,7 @@ func (u *Unit) Loop(clauses []syntax.Clause, body func()) *Loop {
 			u.innermost, filtered = bindings, filtered || !steady
 		}
 	}
+	u.nest = nest{open: len(clauses) > 0 && !filtered, first: varying}
 	u.depth += len(clauses)
 	body()
 	u.depth -= len(clauses)
@@ -116,34 +141,46 @@ func (p *pattern) unpack(m *Machine, v value.Value) {
 }
 
 // Each calls body on each step of the loop, until it returns false.
-func (l *Loop) Each(m *Machine, body func() bool) { l.run(m, l.clauses, 1, body) }
+// A loop that is known to be too long, alone or with those around it, is refused at its first step.
+func (l *Loop) Each(m *Machine, body func() bool) {
+	known := once
+	if l.nested && m.active[len(m.active)-1].step == 0 {
+		known = m.active[len(m.active)-1].steps
+	}
+	l.run(m, l.clauses, known, body)
+}
 
-// run takes the first of the clauses, which is known to be entered at least repeats times.
-func (l *Loop) run(m *Machine, clauses []clause, repeats int, body func() bool) bool {
+// run takes the first of the clauses.
+func (l *Loop) run(m *Machine, clauses []clause, known forecast, body func() bool) bool {
 	if len(clauses) == 0 {
 		return body()
 	}
 	c := &clauses[0]
 	if c.pattern == nil {
-		return !choose(m, &c.operand) || l.run(m, clauses[1:], 1, body)
+		return !choose(m, &c.operand) || l.run(m, clauses[1:], once, body)
 	}
 	list := loopSource(c.eval(m))
 	if !c.steady {
-		repeats = 1
+		known = once
 	}
-	m.Foresee(list.Len(), repeats)
+	m.Foresee(list.Len(), known.entries)
 	m.Spend(list.Len())
-	repeats *= list.Len()
+	known = forecast{known.entries * list.Len(), known.kept * list.Len()}
+	if !l.keeps {
+		known.kept = 1
+	} else if len(clauses) == 1 {
+		m.FitCells(known.kept)
+	}
 	depth, cells, more := len(m.active), m.CellsInUse, true
 	m.entries++
-	m.active = append(m.active, activation{bindings: c.bindings, base: m.base, entry: m.entries})
+	m.active = append(m.active, activation{bindings: c.bindings, base: m.base, entry: m.entries, steps: known})
 	for i := 0; i < list.Len() && more; i++ {
 		m.active[depth].step = i
 		c.pattern.assign(m, list.At(i))
 		if len(clauses) == 1 {
 			more = body()
 		} else {
-			more, repeats = l.run(m, clauses[1:], repeats, body), 1
+			more, known = l.run(m, clauses[1:], known, body), once
 		}
 		if !l.keeps {
 			m.CellsInUse = cells

@@ -44,6 +44,7 @@ type activation struct {
 	bindings    []local
 	base        int
 	entry, step int
+	steps       forecast     // of a loop: all that it is known to take
 	call        *syntax.Call // nil for a loop
 }
 

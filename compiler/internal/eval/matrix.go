@@ -45,7 +45,7 @@ func (x matrix) line(m *Machine, i, j, sideways int) value.Value {
 	if x.list.Depth() > 2 {
 		return m.Build(length, at).Value()
 	}
-	m.Hold(cellsPerList)
+	m.Hold(value.CellsPerList)
 	return value.Flat(length, at).Value()
 }
 

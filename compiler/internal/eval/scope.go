@@ -80,6 +80,7 @@ type Unit struct {
 	scope     *Scope
 	locals    []local // innermost last
 	innermost []local // of the nearest `for`; nil outside all loops
+	nest      nest
 	slots     int
 
 	depth, deepest int // of the expression being compiled, counting the functions that it calls

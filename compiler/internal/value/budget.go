@@ -77,5 +77,15 @@ func (b *Budget) Fit(n number.Number) number.Number {
 	return n
 }
 
-// fitLarge is apart from Fit so that Fit is inlined.
-func (b *Budget) fitLarge(n number.Number) { b.FitNumberBits(float64(n.BitLen())) }
+// fitLarge is apart from Fit so that Fit is inlined. It counts the work on a long number as steps,
+// or a loop well within the limit could take days.
+func (b *Budget) fitLarge(n number.Number) {
+	const bitsPerStep = 256
+	size := n.BitLen()
+	b.FitNumberBits(float64(size))
+	if steps := size / bitsPerStep; n.IsWhole() {
+		b.Spend(steps)
+	} else {
+		b.Spend(4 * steps * steps) // a fraction is reduced each time, which is quadratic
+	}
+}

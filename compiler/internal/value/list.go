@@ -23,6 +23,9 @@ type List struct {
 	searched   bool
 }
 
+// CellsPerList is the memory of an empty list, measured in cells.
+const CellsPerList = 3
+
 // NewList returns the list of items, which it keeps.
 func NewList(items ...Value) *List {
 	list := &List{length: len(items), items: items, depth: 1}
@@ -102,6 +105,14 @@ func (l *List) Len() int { return l.length }
 
 // Leaves returns about how many values a walk over l and the lists in it meets.
 func (l *List) Leaves() int { return l.leaves }
+
+// CellsOfCopy returns about how many cells it takes to hold all of l's items, some of which may not exist yet.
+func (l *List) CellsOfCopy() int {
+	if l.at == nil || l.depth == 1 || l.length == 0 {
+		return l.length
+	}
+	return int(min(float64(l.length)*float64(1+CellsPerList+l.At(0).List().Len()), math.MaxInt/2))
+}
 
 // Depth returns how deeply lists are nested in l, which is 1 if there are none.
 func (l *List) Depth() int { return l.depth }
