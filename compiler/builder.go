@@ -58,7 +58,7 @@ func (b *builder) build(file *syntax.File) syntax.Diagnostics {
 		for _, err := range b.unclaimed {
 			b.report(err)
 		}
-		b.inputs.CheckFilesUsed()
+		b.inputs.CheckFiles()
 		b.checkWeightNames()
 	}
 	if b.errorCount() == 0 && b.inputs.Diagnostics.Err() == nil {

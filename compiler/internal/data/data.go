@@ -16,8 +16,9 @@ import (
 	"github.com/quboc/quboc/internal/textfile"
 )
 
-// Want is what the model's declaration says of a parameter's shape.
+// Want is what the model's declaration says of a parameter.
 type Want struct {
+	Param      string   // the parameter's name
 	Dimensions int      // 0 if none are declared
 	Rows       []string // the first dimension if it is a list of names, else nil
 	Columns    []string // the second, likewise
@@ -85,6 +86,14 @@ func (f *File) Lookup(param string, want Want) (Value, bool, error) {
 
 // Whole returns all of the file as one value.
 func (f *File) Whole(want Want) (Value, error) { return f.contents.whole(want) }
+
+// Warnings returns the choices made so far that could have been wrong: rows left out, or taken as a header.
+func (f *File) Warnings() []string {
+	if tables, ok := f.contents.(interface{ warnings() []string }); ok {
+		return tables.warnings()
+	}
+	return nil
+}
 
 // Column returns one of the things that Names lists, and an error if there is no such thing.
 func (f *File) Column(header string, want Want) (Value, error) {

@@ -74,6 +74,9 @@ func newTable(name string, rows []row, separator byte) (*table, error) {
 	}
 	start := tableStart(rows)
 	t := &table{name: name, separator: separator, body: rows[start:], titled: start > 0}
+	if slices.ContainsFunc(rows[:start], func(r row) bool { return r.filled() > 1 }) {
+		t.warnf("%s: row %d is taken as the header, and the shorter rows above it are left out as notes", name, rows[start].number)
+	}
 	t.findColumns()
 	if t.startsWithHeader() {
 		t.header, t.body = &t.body[0], t.body[1:]
@@ -221,27 +224,52 @@ func (t *table) fitHeader() error {
 	return nil
 }
 
-// dropTotal drops a last row that is called a total and is the sum of a column.
+// dropTotal drops a last row that is called a total and holds nothing but the sums of its columns.
+// Total is also a company, so either way the user is told.
 func (t *table) dropTotal() {
 	last := len(t.body) - 1
-	if last < 2 || !slices.Contains([]string{"total", "totals", "grand_total", "sum"}, fold(strings.TrimSuffix(t.cell(last, 0), ":"))) {
+	if last < 1 || t.width() == 1 {
 		return
 	}
-	for j := 1; j < t.width(); j++ {
-		cells, err := t.column(j)
-		if err != nil || cells.Numbers == nil {
+	label := slices.IndexFunc(t.columns, func(column int) bool { return totalLabel.MatchString(t.body[last].cell(column)) })
+	if label < 0 {
+		return
+	}
+	if !t.endsWithSums(label) {
+		t.warnf("%s: %s is read as data, since it is not the sum of the rows above; if it is a total, delete the row",
+			t.place(last, whole), quote(t.cell(last, label)))
+		return
+	}
+	t.warnf("%s: %s is left out, as the sum of the rows above; if it is data, move it up", t.place(last, whole), quote(t.cell(last, label)))
+	t.body = t.body[:last]
+}
+
+var totalLabel = regexp.MustCompile(`^(?i:(grand )?totals?|sum):?$`)
+
+// endsWithSums reports whether each cell of the last row, but for its label, is empty or the sum of its column.
+// Zeros, and a copy of the only other row, prove nothing.
+func (t *table) endsWithSums(label int) bool {
+	last, proved := len(t.body)-1, false
+	for j := range t.columns {
+		if j == label || t.cell(last, j) == "" {
 			continue
 		}
+		total, err := t.value(last, j)
+		if err != nil || total.Kind != Number {
+			return false
+		}
 		sum := number.Zero
-		for _, n := range cells.Numbers[:last] {
-			sum = sum.Add(n)
+		for i := range last {
+			cell, _ := t.value(i, j) // what is not a number counts as 0, as it does in a spreadsheet
+			sum = sum.Add(cell.Number)
 		}
 		// The sum may have been made in floats, or shown with fewer digits.
-		if total := cells.Numbers[last]; sum.Sub(total).Abs().Mul(number.Int(1000)).Cmp(total.Abs()) <= 0 {
-			t.body = t.body[:last]
-			return
+		if sum.Sub(total.Number).Abs().Mul(number.Int(1000)).Cmp(total.Number.Abs()) > 0 {
+			return false
 		}
+		proved = proved || !sum.IsZero()
 	}
+	return proved && last > 1
 }
 
 // dropSize drops a first line that only gives the size of the square matrix below it.

@@ -16,6 +16,8 @@ type table struct {
 	body      []row
 	columns   []int // where each column stands in a row
 
+	warned []string
+
 	shown         []marks // the decimal marks seen in each column, once a cell has been in doubt
 	shownAnywhere marks
 }
@@ -58,6 +60,14 @@ func (t *table) place(i, j int) string {
 func (t *table) errorAt(i, j int, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", t.place(i, j), fmt.Sprintf(format, args...))
 }
+
+func (t *table) warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(t.warned, warning) {
+		t.warned = append(t.warned, warning)
+	}
+}
+
+func (t *table) warnings() []string { return t.warned }
 
 // byRow locates the cells of lists that are rows, made of the given columns.
 type byRow struct {
@@ -181,6 +191,8 @@ func (t *table) whole(want Want) (Value, error) {
 		headless := *t
 		headless.header, headless.body, headless.shown = nil, append([]row{*t.header}, t.body...), nil
 		t = &headless
+	} else if t.headerMayBeData(want) {
+		t.warnf("%s, row %d: %s is taken as a header; if it is data, put a header above it", t.name, t.header.number, quote(t.heading(0)))
 	}
 	if t.isOneRow(want) {
 		labels := noColumn
@@ -211,6 +223,19 @@ func (t *table) whole(want Want) (Value, error) {
 func (t *table) headerIsData(want Want) bool {
 	return t.header != nil && t.width() > 1 && countFunc(t.header.cells, isText) == 1 &&
 		isText(t.heading(0)) && slices.Contains(want.Rows, t.heading(0))
+}
+
+// headerMayBeData reports whether a table of nothing but text may lack its header: a list of names whose first is
+// unlike the parameter's, or pairs of names whose first comes again.
+func (t *table) headerMayBeData(want Want) bool {
+	if t.header == nil || t.hasEmptyCorner() || slices.ContainsFunc(t.body, func(r row) bool { return !r.onlyText() }) {
+		return false
+	}
+	if heading, param := fold(t.heading(0)), fold(want.Param); t.width() == 1 {
+		return !strings.Contains(heading, param) && !strings.HasPrefix(param, heading)
+	}
+	headings := newNameSet(t.names())
+	return slices.ContainsFunc(t.body, func(r row) bool { return headings.count(r.cells) > 0 })
 }
 
 // isOneRow reports whether the table is a single row that serves as a flat list.

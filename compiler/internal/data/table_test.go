@@ -57,6 +57,10 @@ var tableCases = []readCase{
 	{"bare decimal comma", "a.csv:mu", "t,mu\nA,0,18\nB,0,16", vector, `error: row 2, column 3: "18" lies beyond the header in row 1`},
 	{"semicolons in a cell", "a.csv:b", "a,b\nx,p;q\ny,r;s", vector, `["p;q" "r;s"]`},
 	{"a company called Total", "a.csv:b", "a,b\nBP,1\nEni,2\nTotal,7", vector, "[1 2 7]"},
+	{"Total beside zeros", "a.csv:b", "a,b,c\nBP,1,0\nEni,2,0\nTotal,7,0", vector, "[1 2 7]"},
+	{"Total is one sum by chance", "a.csv:b", "a,b,c\nBP,1,0\nEni,2,1\nTotal,7,1", vector, "[1 2 7]"},
+	{"Total beside text", "a.csv:b", "a,b,c\nBP,1,UK\nEni,2,IT\nTotal,3,FR", vector, "[1 2 3]"},
+	{"total over a gap", "a.csv:b", "a,b\nBP,1\nEni,\nOMV,2\nTOTAL:,3", vector, "[1 ? 2]"},
 	{"mostly empty", "a.csv", strings.Repeat("a,", 2000) + strings.Repeat("\n1", 2000), undeclared, "error: nearly all its cells are empty"},
 
 	{"percent", "a.csv:b", "a,b\nx,18%\ny,-0.5 %", vector, "[0.18 -0.005]"},

@@ -168,3 +168,11 @@ func (w *workbook) whole(want Want) (Value, error) {
 	}
 	return w.tables[0].whole(want)
 }
+
+func (w *workbook) warnings() []string {
+	var all []string
+	for _, t := range w.tables {
+		all = append(all, t.warnings()...)
+	}
+	return all
+}

@@ -178,7 +178,7 @@ func (in *Inputs) Faulty(param string) bool { return in.faulty[param] }
 
 // Find returns what was given for a parameter, or nil. It panics with a *value.Fault if that is unclear.
 func (in *Inputs) Find(param string, dims []Dimension) *Given {
-	want := data.Want{Dimensions: len(dims)}
+	want := data.Want{Param: param, Dimensions: len(dims)}
 	for i, names := range []*[]string{&want.Rows, &want.Columns} {
 		if i < len(dims) && dims[i].Names != nil {
 			*names = dims[i].Names.All
@@ -231,10 +231,16 @@ func (in *Inputs) NearMiss(param string) (string, bool) {
 	return "", false
 }
 
-// CheckFilesUsed makes it an error that a file binds nothing.
-func (in *Inputs) CheckFilesUsed() {
+// CheckFiles passes on the warnings about each file, and makes it an error that a file binds nothing.
+func (in *Inputs) CheckFiles() {
 	const mostShown = 12
+	warned := map[string]bool{} // a file may be given once for each of its columns
 	for _, f := range in.files {
+		for _, warning := range f.Warnings() {
+			if !warned[warning] {
+				in.errorf("%s", warning).Severity, warned[warning] = syntax.Warning, true
+			}
+		}
 		if f.binds || slices.ContainsFunc(in.params, func(param string) bool {
 			_, provided, err := f.lookup(param, data.Want{}) // a parameter may have been skipped after an error
 			return provided || err != nil
