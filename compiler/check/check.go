@@ -58,7 +58,7 @@ func Model(ctx context.Context, model *compiler.Model, solve backends.Solver) (*
 
 func prove(ctx context.Context, model *compiler.Model, solve backends.Solver, expand func() (*qubo.QUBO, error)) (*Report, error) {
 	p := &proof{Report: &Report{}, model: model, problem: factored.Of(model.Problem), solve: solve, started: time.Now()}
-	p.parts = p.problem.Energy.Parts
+	p.parts = withSquaredProducts(p.problem.Energy)
 	p.listWeights()
 	terms := 0
 	for i := range p.parts {
@@ -80,14 +80,17 @@ func prove(ctx context.Context, model *compiler.Model, solve backends.Solver, ex
 			return nil, err
 		}
 	}
-	switch {
-	case p.Verdict != "":
-	case errors.Is(ctx.Err(), context.Canceled):
-		p.conclude(Undecided, "The check was interrupted.", trySmaller)
-	default:
-		p.conclude(Undecided, "The time ran out.", trySmaller)
+	if p.Verdict == "" {
+		p.conclude(Undecided, whyStopped(ctx), trySmaller)
 	}
 	return p.Report, nil
+}
+
+func whyStopped(ctx context.Context) string {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return "The check was interrupted."
+	}
+	return "The time ran out."
 }
 
 func (p *proof) conclude(verdict Verdict, reason, advice string) {

@@ -192,6 +192,23 @@ func TestAnEndedContextLeavesItUndecided(t *testing.T) {
 	}
 }
 
+func TestWithoutAProvedOptimum(t *testing.T) {
+	// This solver has found a solution, all zeros, and nothing more.
+	unfinished := func(_ context.Context, p *qubo.Problem, _ backends.Options) (*backends.Result, error) {
+		return &backends.Result{Status: backends.Feasible, Stop: backends.TimeUp, Best: []backends.Sample{{Bits: make([]bool, p.Bits())}}}, nil
+	}
+	for _, c := range []struct {
+		model   *compiler.Model
+		verdict Verdict
+		energy  float64
+	}{{example(t, "queens_mistake", 4), Unfaithful, -66}, {example(t, "knapsack", 0), Undecided, -50}} {
+		report, err := Model(t.Context(), c.model, unfinished)
+		if err != nil || report.Verdict != c.verdict || !report.Optimum.IsNull() || *report.GroundEnergy != c.energy || report.GroundStates != 0 {
+			t.Errorf("got %+v, %v", report, err)
+		}
+	}
+}
+
 func TestAHugeModelIsNotExpanded(t *testing.T) {
 	report, err := Model(t.Context(), compile(t, "binary x[100000]\nconstraint c: sum(x) == 5", compiler.Options{}), exact.Solve)
 	if err != nil || report.Verdict != Undecided || !strings.Contains(report.Reason, "too large") {

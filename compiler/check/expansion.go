@@ -70,6 +70,29 @@ func (l *ledger) each(visit func(written landscape.Monomial, due tally)) {
 	}
 }
 
+// withSquaredProducts returns f's parts with each product's penalty as a square, since its pairs taken one
+// by one give a bound below 0: ab - 2ay - 2by + 3y = (a + b - 2y - 1/2)²/2 - 1/8. It is the result that is
+// compared with the QUBO, so this identity is checked as well.
+func withSquaredProducts(f *energy.Function) []energy.Part {
+	parts, products := slices.Clone(f.Parts), f.Products
+	for i := range parts {
+		part := &parts[i]
+		if part.Role != energy.Auxiliary || part.Index >= 0 {
+			continue
+		}
+		part.Form = energy.Form{}
+		for _, p := range products[:part.AuxiliaryBits] {
+			square := energy.Square{Coef: p.Weight / 2, Constant: -0.5, Lits: []energy.Lit{p.A, p.B, energy.Set(p.Bit)}, Coefs: []float64{1, 1, -2}}
+			if p.A == p.B.Not() { // a + b is 1
+				square.Constant, square.Lits, square.Coefs = 0.5, square.Lits[2:], square.Coefs[2:]
+			}
+			part.Squares, part.Constant = append(part.Squares, square), part.Constant-p.Weight/8
+		}
+		products = products[part.AuxiliaryBits:]
+	}
+	return parts
+}
+
 // compareExpansion multiplies the energy out anew. Where the QUBO differs by more than rounding, the
 // difference becomes one more part of the energy.
 func (p *proof) compareExpansion(ctx context.Context) error {

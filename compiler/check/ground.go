@@ -61,7 +61,10 @@ func (p *proof) examineGround(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.GroundStates = c.optima; g.settled {
+	if p.solved {
+		p.GroundStates = c.optima
+	}
+	if g.settled {
 		p.GroundEnergy = &g.energy
 		p.proved("The QUBO's ground energy is %s, over all 2^%d states.", decimal(g.energy), p.qubo.Bits())
 	}
@@ -72,8 +75,10 @@ func (p *proof) examineGround(ctx context.Context) error {
 		if c.rival.Solution.Feasible() && p.Faults == nil {
 			p.Advice = rescale
 		}
-	case !p.solved && ctx.Err() == nil:
-		p.conclude(Undecided, "The time for finding the model's optimum ran out.", trySmaller)
+	case c.rival != nil:
+		p.conclude(Undecided, fmt.Sprintf("%s %s But a lower state may exist.", whyStopped(ctx), p.accuse(c.rival, g)), trySmaller)
+	case !p.solved:
+		p.conclude(Undecided, whyStopped(ctx), trySmaller)
 	case !c.complete:
 		if c.optima > 0 {
 			p.proved("Each ground state so far is an optimum: %d, counted by values.", c.optima)
@@ -90,7 +95,7 @@ func (p *proof) examineGround(ctx context.Context) error {
 
 // accuse says what is wrong with a state that is as low as an optimum.
 func (p *proof) accuse(rival *Counterexample, g *ground) string {
-	subject := "A state"
+	subject := "The lowest state found"
 	if g.settled {
 		subject = "A ground state"
 	}

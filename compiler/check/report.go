@@ -50,12 +50,14 @@ type Weight struct {
 	// Needed is what the weight must exceed, the others staying as they are, for every state that breaks
 	// the statement to lie above the optimum. It is at least 0, and nil if it was not found in time.
 	Needed *float64
+	// AtLeast is a lower bound on what is needed, from the states that were found.
+	AtLeast float64
 	// Mend is a weight to use instead, or 0. The QUBO was proved faithful with all of them together.
 	Mend float64
 }
 
 // TooLight reports whether the weight is known not to exceed what is needed, rounding aside.
-func (w Weight) TooLight() bool { return w.Needed != nil && w.Used <= *w.Needed*(1+1e-9) }
+func (w Weight) TooLight() bool { return w.AtLeast > 0 && w.Used <= w.AtLeast*(1+1e-9) }
 
 // Conflict is a set of constraints that cannot all hold.
 type Conflict struct {

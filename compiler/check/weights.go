@@ -97,12 +97,12 @@ func (r *ratioSearch) run(ctx context.Context) {
 			}
 			return r.goal == goal
 		})
-		if r.Nodes += search.Nodes; finished && r.ratio == tried {
-			needed := rounded(tried, 12)
-			if land.Exact() {
-				needed = tried
-			}
-			r.weight.Needed = &needed
+		r.Nodes += search.Nodes
+		if r.weight.AtLeast = r.ratio; !rest.Exact() {
+			r.weight.AtLeast = rounded(r.ratio, 12)
+		}
+		if finished && r.ratio == tried {
+			r.weight.Needed = new(r.weight.AtLeast)
 			return
 		}
 	}
@@ -129,7 +129,7 @@ func rounded(x float64, digits int) float64 {
 
 // above returns a round weight that is clearly over needed.
 func above(needed float64) float64 {
-	if needed >= 1 || needed == 0 {
+	if needed >= 1 {
 		return math.Floor(needed*(1+1e-9)) + 1
 	}
 	return rounded(1.1*needed, 2)
@@ -141,7 +141,9 @@ func (p *proof) mend(ctx context.Context) error {
 	var changes []string
 	for k, i := range p.weighted() {
 		if w := &mended[k]; w.TooLight() {
-			w.Mend = above(*w.Needed)
+			if w.Mend = above(w.AtLeast); w.Needed == nil {
+				w.Mend = above(2 * w.AtLeast)
+			}
 			parts[i].Weight = w.Mend
 			changes = append(changes, fmt.Sprintf("%s to %s", w.Name, decimal(w.Mend)))
 		}

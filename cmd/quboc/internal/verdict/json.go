@@ -51,6 +51,9 @@ func (o *Outcome) weightsJSON() report.Object {
 		if slices.ContainsFunc(weights, func(earlier report.Field) bool { return earlier.Key == key }) {
 			key = "encoding of " + key // an int may share its name with a constraint
 		}
+		if w.Needed == nil && w.AtLeast > 0 {
+			entry = entry.With("needed_at_least", w.AtLeast)
+		}
 		if w.Mend != 0 {
 			entry = entry.With("mend", w.Mend)
 		}

@@ -121,6 +121,8 @@ func (o *Outcome) weights() string {
 		}
 		if w.Needed != nil {
 			needed = rounded(*w.Needed, 9)
+		} else if w.AtLeast > 0 {
+			needed = "at least " + rounded(w.AtLeast, 9)
 		}
 		row := []string{indent + draw.Safe(name), draw.Float(w.Used), needed}
 		if w.TooLight() {

@@ -20,7 +20,7 @@ import (
 const (
 	// Epsilon is twice the relative error of one float64 operation.
 	Epsilon = 0x1p-52
-	// exactBelow is the magnitude up to which sums of whole numbers and of a clique's eighths are exact.
+	// exactBelow is the magnitude up to which sums of whole numbers and of eighths are exact.
 	exactBelow = 0x1p50
 )
 
@@ -36,7 +36,7 @@ type Landscape struct {
 	bowlsAt [][]seat
 	isSlack []bool // minimised within its bowl, and never branched on
 
-	whole     bool    // every number is
+	whole     bool    // any two energies differ by a whole number
 	pieces    int     // bounds the length of any sum
 	magnitude float64 // of all terms, multiplied out
 	noisy     float64 // of the terms that can round in the energy of a low state
@@ -96,26 +96,28 @@ func (l *Landscape) addPart(part *energy.Part, mentions []int) {
 		}
 	}
 	for _, clique := range part.Cliques {
-		// k(k-1)/2 = (k - 1/2)²/2 - 1/8
-		whole := l.whole && isWhole(part.Weight)
-		l.addSquare(part.Weight/2, &energy.Square{Constant: -0.5, Lits: clique}, mentions)
-		l.constant -= part.Weight / 8
-		l.whole = whole
+		l.addClique(part.Weight, clique)
 	}
 	for m := range Monomials(part.Weight, &plain) {
 		l.addMonomial(m)
 	}
 }
 
+// addClique rests on k(k-1)/2 = (k - 1/2)²/2 - 1/8.
+func (l *Landscape) addClique(weight float64, clique energy.Clique) {
+	l.addSquare(weight/2, &energy.Square{Constant: -0.5, Lits: clique}, nil)
+	l.addMonomial(Monomial{NoBit, NoBit, -weight / 8})
+}
+
 func (l *Landscape) addMonomial(m Monomial) {
 	l.pieces++
-	l.whole = l.whole && isWhole(m.Coef)
+	l.whole = l.whole && (isWhole(m.Coef) || m.Low == NoBit && isWhole(8*m.Coef))
 	l.magnitude += math.Abs(m.Coef)
 	l.noisy += math.Abs(m.Coef)
-	switch {
-	case m.Low == NoBit:
+	switch m.Low {
+	case NoBit:
 		l.constant += m.Coef
-	case m.Low == m.High:
+	case m.High:
 		l.linear[m.Low] += m.Coef
 	default:
 		l.pairs = append(l.pairs, pair{m.Low, m.High, m.Coef})
@@ -146,7 +148,8 @@ func (l *Landscape) addSquare(weight float64, square *energy.Square, mentions []
 		b.widest = max(b.widest, math.Abs(t.coef))
 	}
 	l.pieces += 1 + len(square.Lits)
-	l.whole = l.whole && b.stepped && isWhole(weight) && isWhole(b.constant)
+	// The squares of odd halves differ by even numbers.
+	l.whole = l.whole && b.stepped && (isWhole(b.constant) && isWhole(weight) || isWhole(b.constant+0.5) && isWhole(2*weight))
 	l.magnitude += weight * extent * extent
 	if b.stepped && isWhole(2*b.constant) {
 		l.noisy += weight
@@ -156,6 +159,7 @@ func (l *Landscape) addSquare(weight float64, square *energy.Square, mentions []
 	l.bowls = append(l.bowls, b)
 }
 
+// mergePairs leaves one pair for any two bits, in order, and none that is 0.
 func (l *Landscape) mergePairs() {
 	slices.SortFunc(l.pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(p.a, q.a), cmp.Compare(p.b, q.b)) })
 	merged := l.pairs[:0]
