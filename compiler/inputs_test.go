@@ -83,7 +83,7 @@ func TestFaultyInputsAreExplained(t *testing.T) {
 		{"param n", files("a.json", `{"n": `), "a.json"},
 		{"param w[n]", files("a.csv", "a,w\nBP,1\nEni,2\nTotal,3\n"), `warning: a.csv, row 4: "Total" is left out`},
 		{"param w[n]", files("a.csv", "a,w\nBP,1\nEni,2\nTotal,4\n"), `warning: a.csv, row 4: "Total" is read as data`},
-		{"param d", files("d=a.csv", "name,skill\nAna,cook\nBen,cook,wash\nCy,wash,dry\n"), "warning: a.csv: row 3 is taken as the header"},
+		{"param d", files("d=a.csv", "name,skill\nAna,cook\nBen,cook,wash\nCy,iron,dry\n"), "warning: a.csv: row 3 is taken as the header"},
 		{"param names[n]", files("names=a.txt", "Ana\nBen\n"), `warning: a.txt, row 1: "Ana" is taken as a header`},
 		{"param edges", files("edges=a.csv", "Ana,Ben\nBen,Cy\n"), `warning: a.csv, row 1: "Ana" is taken as a header`},
 		{"param id[n] binary x[id]", files("s.csv", "id,pay\n1042,1\n,2\n"), "holds an empty cell (s.csv, row 3, column id)"},
