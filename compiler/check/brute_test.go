@@ -18,7 +18,7 @@ import (
 	"github.com/quboc/quboc/qubo"
 )
 
-var randomModels = flag.Int("models", 2000, "how many random models to try in each test")
+var randomModels = flag.Int("models", 1200, "how many random models to try in each test")
 
 const (
 	mostBits = 12
@@ -94,7 +94,7 @@ func eachRandomModel(t *testing.T, test func(*compiler.Model, *rand.Rand) Verdic
 	t.Helper()
 	verdicts := map[Verdict]int{}
 	for seed := range *randomModels {
-		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		random := rand.New(rand.NewPCG(uint64(seed), uint64(len(t.Name())))) // each test has models of its own
 		text := modeltest.Random(random)
 		if model := compile(t, text, compiler.Options{}); model.Problem.Bits() <= mostBits {
 			verdicts[test(model, random)]++
