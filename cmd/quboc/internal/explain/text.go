@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	
+
 	"github.com/quboc/quboc/cmd/quboc/internal/draw"
 	"github.com/quboc/quboc/internal/energy"
 )
