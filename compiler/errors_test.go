@@ -66,6 +66,11 @@ func TestLoopsWithinTheLimitsAreNotRefused(t *testing.T) {
 	}
 }
 
+func TestRepeatedSumsDoNotDouble(t *testing.T) {
+	sameQUBO(t, "binary x let twice(a) = a + a minimize "+strings.Repeat("twice(", 40)+"x"+strings.Repeat(")", 40),
+		"binary x minimize 2^40 * x", compiler.Options{Limits: smallLimits})
+}
+
 // FuzzCompile looks for a model that crashes the compiler, or on which its problem and the judge disagree.
 func FuzzCompile(f *testing.F) {
 	for _, path := range []string{"testdata/errors.txt", "testdata/traps.txt", "testdata/weights.txt"} {

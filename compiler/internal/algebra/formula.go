@@ -51,11 +51,17 @@ func literalOf(f factored.Factor) *formula { return &formula{kind: literal, lite
 func (s *Space) join(kind formulaKind, children ...*formula) *formula {
 	f := &formula{kind: kind, children: children}
 	for _, child := range children {
-		f.size, f.depth = f.size+child.size+1, max(f.depth, child.depth+1)
+		s.include(f, child)
 	}
+	return f
+}
+
+// include counts a part of f. Parts may be shared, so a short text can describe a huge or deep formula.
+func (s *Space) include(f, part *formula) {
+	f.size, f.depth = f.size+part.size+1, max(f.depth, part.depth+1)
+	s.Spend(1)
 	s.FitMonomials(f.size, 1)
 	s.FitNesting(f.depth / 2) // an `or` takes two levels
-	return f
 }
 
 func (s *Space) not(f *formula) *formula {
@@ -115,8 +121,11 @@ func (s *Space) Any(values []value.Value) value.Value {
 
 // Compare returns the condition that compares two numeric values, of which at least one has variables.
 func (s *Space) Compare(op syntax.Op, left, right value.Value) value.Value {
-	for _, side := range []value.Value{left, right} {
-		if !side.IsNumber() && !side.IsSymbolic() {
+	f := &formula{kind: comparison, op: op, operands: []value.Value{left, right}}
+	for _, side := range f.operands {
+		if part, ok := side.Symbol().(*formula); ok {
+			s.include(f, part)
+		} else if !side.IsNumber() && !side.IsSymbolic() {
 			fault := value.Expected("a number to compare with", side)
 			if side.List() != nil {
 				fault.Hint = "compare the list's sum(...), or each of its items in a loop"
@@ -124,7 +133,7 @@ func (s *Space) Compare(op syntax.Op, left, right value.Value) value.Value {
 			panic(fault)
 		}
 	}
-	return value.Symbol(&formula{kind: comparison, op: op, operands: []value.Value{left, right}})
+	return value.Symbol(f)
 }
 
 // In returns the condition that a function of one variable takes one of the values of a list.
@@ -133,7 +142,7 @@ func (s *Space) In(v value.Value, list *value.List) value.Value {
 	vars, single := variablesOf(e, 1)
 	if !single {
 		panic(value.Faultf("only one variable can be tested with \"in\", but this has several").
-			WithHint("declare an int with the list as its domain, and constrain it to equal this expression"))
+			WithHint("for a range write low <= E <= high; else declare an int with the list as its domain, and constrain it to equal E"))
 	}
 	return value.Symbol(s.where(e, vars, func(n number.Number) bool {
 		_, found := s.Find(list, value.Number(n))

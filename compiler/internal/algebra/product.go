@@ -146,7 +146,8 @@ func (s *Space) simplify(factors []factored.Factor) ([]factored.Factor, number.N
 // times multiplies two polynomials out.
 func (s *Space) times(a, b *factored.Expr) *factored.Expr {
 	a, b = s.multipliedOut(a), s.multipliedOut(b)
-	s.FitMonomials(a.Terms.Len(), b.Terms.Len())
+	// A monomial of degree d counts d - 1 times, which is about what it takes to hold it and to reduce it.
+	s.FitMonomials(factorCount(a)*b.Terms.Len()+(factorCount(b)-b.Terms.Len())*a.Terms.Len(), 1)
 	s.Spend(a.Terms.Len() * b.Terms.Len())
 	sum := s.Sum()
 	sum.addExpr(a.Constant, b)
@@ -160,6 +161,13 @@ func (s *Space) times(a, b *factored.Expr) *factored.Expr {
 		}
 	}
 	return sum.take()
+}
+
+func factorCount(e *factored.Expr) (count int) {
+	for _, factors := range e.Terms.All() {
+		count += len(factors)
+	}
+	return count
 }
 
 // withoutSquares returns e with its squares multiplied out, and merged.

@@ -13,7 +13,12 @@ import (
 type Sum struct {
 	space *Space
 	expr  factored.Expr
+	long  int // how many long polynomials were added
 }
+
+// A sum of long polynomials has its like terms added up, or a + a, again and again, would double each time.
+// Past worthMerging, sorting would cost more than expanding the repeated terms does.
+const longPolynomial, worthMerging = 1 << 10, 1 << 18
 
 // Sum returns an empty sum.
 func (s *Space) Sum() Sum { return Sum{space: s} }
@@ -45,6 +50,9 @@ func (sum *Sum) addExpr(coef number.Number, e *factored.Expr) {
 		return
 	}
 	sum.space.Spend(parts(e))
+	if e.Terms.Len() >= longPolynomial {
+		sum.long++
+	}
 	sum.space.FitCells(2 * (len(sum.expr.Lookups) + len(sum.expr.Squares)))
 	sum.addTerm(coef.Mul(e.Constant))
 	for c, factors := range e.Terms.All() {
@@ -62,6 +70,9 @@ func (sum *Sum) addExpr(coef number.Number, e *factored.Expr) {
 
 // Value returns the total. The sum must not be used again.
 func (sum *Sum) Value() value.Value {
+	if sum.long > 1 && sum.expr.Terms.Len() <= worthMerging {
+		sum.expr = *sum.space.merged(sum.take())
+	}
 	if parts(&sum.expr) == 0 {
 		return value.Number(sum.expr.Constant)
 	}
@@ -79,8 +90,6 @@ func (sum *Sum) Cost() *factored.Expr { return sum.space.Cost(sum.Value(), numbe
 
 // Cost returns v times sign, as a cost.
 func (s *Space) Cost(v value.Value, sign number.Number) *factored.Expr {
-	// Sorting a longer sum would cost more than expanding its repeated terms does.
-	const worthMerging = 1 << 18
 	e := s.scaled(s.Polynomial(v), sign)
 	if e.Terms.Len() > worthMerging {
 		return e

@@ -172,12 +172,14 @@ func (s *Space) cases(f *formula, want bool) (products [][]factored.Factor, ok b
 		if want {
 			return s.casesOfAll(f.children)
 		}
+		size := 0
 		for _, child := range f.children {
 			own, ok := s.cases(child, false)
 			if !ok {
 				return nil, false
 			}
-			s.FitMonomials(len(products)+len(own), 1)
+			size += literalCount(own)
+			s.FitMonomials(size, 1)
 			products = append(products, own...)
 		}
 	case difference:
@@ -220,6 +222,13 @@ func (s *Space) casesOfAll(children []*formula) ([][]factored.Factor, bool) {
 		}
 	}
 	return s.crossed(products, [][]factored.Factor{common}), true
+}
+
+func literalCount(products [][]factored.Factor) (count int) {
+	for _, product := range products {
+		count += len(product)
+	}
+	return count
 }
 
 // crossed returns each of some products times each of some others, without those that are always 0.

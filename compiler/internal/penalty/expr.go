@@ -191,7 +191,11 @@ func (b *builder) multiplyOut(to *target, coef number.Number, factors []factored
 	}
 	polynomial := []monomial{{coef: coef}}
 	for _, value := range values {
-		if !b.mayMultiply(len(polynomial), len(value.terms)+1) {
+		size := 0 // a long monomial counts for each of its literals
+		for _, m := range polynomial {
+			size += max(1, len(m.lits))
+		}
+		if !b.mayMultiply(size, len(value.terms)+1) {
 			return
 		}
 		polynomial = multiply(polynomial, value)

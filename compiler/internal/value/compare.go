@@ -41,6 +41,7 @@ func (b *Budget) Compare(x, y Value) int {
 		}
 		panic(fault)
 	}
+	b.FitCells(min(xs.leaves, ys.leaves))
 	b.Spend(min(xs.length, ys.length))
 	for i := range min(xs.length, ys.length) {
 		if order := b.Compare(xs.At(i), ys.At(i)); order != 0 {
