@@ -71,6 +71,14 @@ func TestRepeatedSumsDoNotDouble(t *testing.T) {
 		"binary x minimize 2^40 * x", compiler.Options{Limits: smallLimits})
 }
 
+func TestJudgeListsOnlySoManyBreaches(t *testing.T) {
+	model := compile(t, "binary x prefer p: false for i in range(100005) assert a: x for i in range(10^8)", compiler.Options{})
+	s := judge(t, model, []bool{false})
+	if len(s.Broken) != 100_000 || len(s.Missed) != 100_000 || len(s.Warnings) != 2 || s.Objective.String() != "100005" {
+		t.Errorf("got %d broken, %d missed, the objective %v and the warnings %v", len(s.Broken), len(s.Missed), s.Objective, s.Warnings)
+	}
+}
+
 // FuzzCompile looks for a model that crashes the compiler, or on which its problem and the judge disagree.
 func FuzzCompile(f *testing.F) {
 	for _, path := range []string{"testdata/errors.txt", "testdata/traps.txt", "testdata/weights.txt"} {

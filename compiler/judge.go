@@ -22,7 +22,11 @@ type judge struct {
 	objective number.Number
 	invalid   bool // some variable has no value
 	undefined bool // the objective depends on a variable without a value
+	breaches  int  // of the rule that is being judged
 }
+
+// mostBreaches bounds the instances of one rule that a Solution lists, since a loop may have a billion.
+const mostBreaches = 100_000
 
 // Judge decodes one entry for each of the problem's bits, and says what the model makes of the values.
 func (m *Model) Judge(bits []bool) (*Solution, error) {
@@ -105,10 +109,11 @@ func (j *judge) addToObjective(v value.Value) {
 
 func (j *judge) judgeRule(r *rule) {
 	m := j.machine
+	j.breaches = 0
 	settle := func(failure *eval.Failure) {
 		j.undefined = j.undefined || failure != nil && r.Kind == syntax.Prefer
 		if failure != nil && !j.excused(failure) { // what cannot be seen to hold does not count as holding
-			j.solution.Broken = append(j.solution.Broken, j.breach(r, failure.Message))
+			j.record(&j.solution.Broken, r, func(*eval.Machine) string { return failure.Message })
 		}
 	}
 	instance := func() { j.judgeInstance(r) }
@@ -116,7 +121,7 @@ func (j *judge) judgeRule(r *rule) {
 		r.loop.Each(m, func() bool {
 			failure := m.Try(r.unit, instance)
 			settle(failure)
-			return failure == nil || !failure.Limit
+			return (failure == nil || !failure.Limit) && (j.breaches <= mostBreaches || r.Kind == syntax.Prefer)
 		})
 	}))
 }
@@ -130,18 +135,18 @@ func (j *judge) judgeInstance(r *rule) {
 			return
 		}
 		cost := weight.Mul(missCost(claim))
-		j.solution.Missed = append(j.solution.Missed, j.breach(r, r.detail(m)))
+		j.record(&j.solution.Missed, r, r.detail)
 		if j.problem.Maximize {
 			cost = cost.Neg()
 		}
 		j.addToObjective(value.Number(cost))
 	case syntax.Penalty:
 		if v := r.body(m); !v.AsNumber().IsZero() {
-			j.solution.Broken = append(j.solution.Broken, j.breach(r, fmt.Sprintf("the penalty is %s, not 0", v)))
+			j.record(&j.solution.Broken, r, func(*eval.Machine) string { return fmt.Sprintf("the penalty is %s, not 0", v) })
 		}
 	case syntax.Constraint, syntax.Assert:
 		if !r.body(m).AsBool() {
-			j.solution.Broken = append(j.solution.Broken, j.breach(r, r.detail(m)))
+			j.record(&j.solution.Broken, r, r.detail)
 		}
 	}
 }
@@ -165,8 +170,16 @@ var breachKinds = map[syntax.RuleKind]BreachKind{
 	syntax.Constraint: ConstraintBreach, syntax.Prefer: PreferBreach, syntax.Penalty: PenaltyBreach, syntax.Assert: AssertBreach,
 }
 
-func (j *judge) breach(r *rule, detail string) Breach {
-	breach := Breach{Kind: breachKinds[r.Kind], Name: r.Name.Name, Position: j.source.Position(r.Start), Detail: detail}
+// record adds the instance that the machine is at to a list of breaches.
+func (j *judge) record(list *[]Breach, r *rule, detail func(*eval.Machine) string) {
+	if j.breaches++; j.breaches == mostBreaches+1 {
+		j.solution.Warnings = append(j.solution.Warnings,
+			j.source.Warningf(r.Name, "%s fails more than %d times, and only so many are listed", r.Name.Name, mostBreaches))
+	}
+	if j.breaches > mostBreaches {
+		return
+	}
+	breach := Breach{Kind: breachKinds[r.Kind], Name: r.Name.Name, Position: j.source.Position(r.Start), Detail: detail(j.machine)}
 	j.machine.Bindings(func(name string, v value.Value) { breach.At = append(breach.At, Named{name, Value{v, true}}) })
-	return breach
+	*list = append(*list, breach)
 }

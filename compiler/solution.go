@@ -14,11 +14,11 @@ type Solution struct {
 	// Objective is in the model's own sense, with the costs of prefer counted against it. It is null if
 	// the model has none, or if it depends on a variable whose bits are invalid.
 	Objective Value
-	Values    NamedValues // the variables, as declared
-	Shown     NamedValues // the show statements
-	Broken    []Breach
+	Values    NamedValues      // the variables, as declared
+	Shown     NamedValues      // the show statements
+	Broken    []Breach         // at most 100,000 of one statement; a warning says if there are more
 	Missed    []Breach         // the instances of prefer statements that do not hold
-	Warnings  lang.Diagnostics // about what could not be evaluated on these values, and is null
+	Warnings  lang.Diagnostics // such as of what could not be evaluated on these values, and is null
 }
 
 // Feasible reports whether nothing is broken.
