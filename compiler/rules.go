@@ -50,8 +50,13 @@ func (b *builder) rule(s *syntax.Rule) {
 		}
 	}
 	// A constraint has one weight, while each instance of a prefer may have a cost of its own.
-	if s.Kind != syntax.Prefer {
+	if earlier := len(b.scope.Errors); s.Kind != syntax.Prefer {
 		compileWeight()
+		for _, d := range b.scope.Errors[earlier:] {
+			if d.Hint == "" && len(s.Clauses) > 0 {
+				d.WithHint("only the weight of a prefer can use the loop's variables")
+			}
+		}
 	}
 	r.loop = r.unit.Loop(s.Clauses, func() {
 		if s.Kind == syntax.Prefer {
@@ -94,7 +99,11 @@ func (r *rule) weightOr(m *eval.Machine, fallback number.Number) number.Number {
 	}
 	weight := r.weight(m).AsNumber()
 	if weight.Sign() <= 0 {
-		panic(value.Faultf("a weight must be positive, but this is %s", value.Number(weight)))
+		fault := value.Faultf("a weight must be positive, but this is %s", value.Number(weight))
+		if r.Kind == syntax.Prefer && len(r.Clauses) > 0 {
+			fault.Hint = "leave such steps out of the loop, as in for i in range(n) if w[i] > 0"
+		}
+		panic(fault)
 	}
 	return weight
 }

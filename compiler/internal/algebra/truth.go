@@ -45,7 +45,7 @@ func (s *Space) asValue(f *formula) *formula {
 		return s.comparisonAsValue(f.op, f.operands[0], f.operands[1])
 	case oneHot, atMostOne, allDifferent:
 		panic(value.Faultf("onehot, atmostone and alldifferent can be a whole constraint, but not a 0/1 value").
-			WithHint("give it a constraint of its own; to prefer it, compare a sum, as in sum(x) <= 1"))
+			WithHint("give it a constraint of its own; to prefer or negate it, compare a sum, as in sum(x) <= 1"))
 	}
 	return f
 }

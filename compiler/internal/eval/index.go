@@ -138,7 +138,7 @@ func selection(m *Machine, v value.Value, picks []pick) value.Value {
 					WithHint("loop over the positions, as in [cost[v, k] for k in range(n)]"))
 			}
 		}
-		return m.Lookup(indexable(v), indices, item)
+		return m.Lookup(indexable(v), indices, possibleItem)
 	}
 	return selection(m, item(v, first.index), picks[1:])
 }
@@ -151,6 +151,15 @@ func indexable(v value.Value) *value.List {
 		panic(fault)
 	}
 	return list
+}
+
+// possibleItem is item for an index that is only one of the values of a variable.
+func possibleItem(v, index value.Value) value.Value {
+	if position, ok := index.Small(); ok && indexable(v).Names == nil && (position < 0 || position >= int64(v.List().Len())) {
+		panic(value.Faultf("the index can be %d, which is outside a list of %d", position, v.List().Len()).
+			WithHint("an index starts at 0, and must be valid for every value of its variable: shift it, as in cost[v - 1], or lengthen the list"))
+	}
+	return item(v, index)
 }
 
 // item returns v[index], for a position or a name.

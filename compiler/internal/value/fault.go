@@ -60,6 +60,8 @@ func (v Value) AsBool() bool {
 	fault := notKnown("a condition (true or false, 1 or 0)", v)
 	if v.IsNumber() {
 		fault.Hint = "compare it with something, as in n != 0"
+	} else if v.List() != nil {
+		fault.Hint = "all(...) or any(...) makes one condition of a list"
 	}
 	panic(fault)
 }
