@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
 	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/cmd/quboc/internal/page"
 	"github.com/quboc/quboc/cmd/quboc/internal/progress"
 	"github.com/quboc/quboc/cmd/quboc/internal/verdict"
 	"github.com/quboc/quboc/compiler/check"
@@ -19,6 +21,7 @@ type checkCommand struct {
 	input  *input.Flags
 	output *documentFlags
 	time   time.Duration
+	page   string
 }
 
 func newCheckCommand() *cobra.Command {
@@ -42,6 +45,7 @@ instance. It exits with 0 only for faithful.`,
 	}
 	command.Flags().Var(flagvalue.Duration(&c.time), "time", "give up after this long (default 60s)")
 	c.output = addDocumentFlags(command)
+	addPageFlag(command, &c.page)
 	c.input = input.AddModelFlags(command)
 	return command
 }
@@ -51,14 +55,17 @@ func (c *checkCommand) run(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := outfile.Check(in.Files.Seen, c.output.path); err != nil {
+	if err := checkOutputs(in, c.output.path, c.page); err != nil {
 		return err
 	}
 	outcome, err := c.prove(in)
 	if err != nil {
 		return err
 	}
-	if err := c.output.write(outcome); err != nil || outcome.Verdict == check.Faithful {
+	if c.page != "" {
+		err = outfile.Write(c.page, page.OfCheck(outcome).Write)
+	}
+	if err := errors.Join(err, c.output.write(outcome)); err != nil || outcome.Verdict == check.Faithful {
 		return err
 	}
 	return errNegative

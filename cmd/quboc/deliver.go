@@ -9,6 +9,7 @@ import (
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
 	"github.com/quboc/quboc/cmd/quboc/internal/outfile"
+	"github.com/quboc/quboc/cmd/quboc/internal/page"
 	"github.com/quboc/quboc/cmd/quboc/internal/report"
 )
 
@@ -17,6 +18,7 @@ type reportFlags struct {
 	json  bool
 	table string
 	path  string
+	page  string
 }
 
 func addReportFlags(command *cobra.Command) *reportFlags {
@@ -24,7 +26,12 @@ func addReportFlags(command *cobra.Command) *reportFlags {
 	set.BoolVar(&f.json, "json", false, "write the report as JSON")
 	set.StringVar(&f.table, "csv", "", "write only the variable or show value of this `NAME`, for a spreadsheet")
 	set.VarP(flagvalue.Path(&f.path), "output", "o", "write to this file instead of standard output")
+	addPageFlag(command, &f.page)
 	return f
+}
+
+func addPageFlag(command *cobra.Command, path *string) {
+	command.Flags().Var(flagvalue.Path(path), "report", "also write a page with pictures, as HTML")
 }
 
 // check finds what would keep the report, or the further files that are named, from being written.
@@ -38,7 +45,12 @@ func (f *reportFlags) check(in *input.Input, further ...string) error {
 			return err
 		}
 	}
-	paths := []string{f.path}
+	return checkOutputs(in, f.path, append(further, f.page)...)
+}
+
+// checkOutputs checks the main output, where "" is standard output, and those further ones that are not "".
+func checkOutputs(in *input.Input, main string, further ...string) error {
+	paths := []string{main}
 	for _, path := range further {
 		if path != "" {
 			paths = append(paths, path)
@@ -53,6 +65,9 @@ func (f *reportFlags) deliver(r *report.Report, further ...func() error) error {
 	var failures []error
 	for _, write := range further {
 		failures = append(failures, write())
+	}
+	if f.page != "" {
+		failures = append(failures, outfile.Write(f.page, page.OfReport(r).Write))
 	}
 	failures = append(failures, f.write(r))
 	printDiagnostics(r.Warnings)

@@ -8,10 +8,10 @@ import (
 
 // matrix draws a rectangle of single values.
 func matrix(name string, v compiler.Value) string {
-	if !every(v, isBits) {
+	if !Every(v, IsBits) {
 		return table(name, v, plain, alignment(v))
 	}
-	if max(v.Len(), v.At(0).Len()) > mostRows && every(v, func(row compiler.Value) bool { return len(chosen(row)) == 1 }) {
+	if max(v.Len(), v.At(0).Len()) > mostRows && Every(v, func(row compiler.Value) bool { return len(chosen(row)) == 1 }) {
 		// Such a board is too large to draw, and nearly empty.
 		name += ", as the column of each row's 1"
 		return List(name, "[]", v.Len(), func(i int) string { return chosen(v.At(i))[0] })
@@ -71,7 +71,7 @@ func fit(widths []int, titles int) (gap string, columns int) {
 
 // alignment returns the first column to align to the right, after that of the names: numbers are.
 func alignment(v compiler.Value) int {
-	if _, isText := v.Text(); isText || !every(v, func(item compiler.Value) bool { return alignment(item) == 1 }) {
+	if _, isText := v.Text(); isText || !Every(v, func(item compiler.Value) bool { return alignment(item) == 1 }) {
 		return AllLeft
 	}
 	return 1
@@ -92,18 +92,19 @@ func mark(bit compiler.Value) string {
 	return unset
 }
 
-func isBits(list compiler.Value) bool {
-	return every(list, func(item compiler.Value) bool {
+// IsBits reports whether every item of a list is 0 or 1.
+func IsBits(list compiler.Value) bool {
+	return Every(list, func(item compiler.Value) bool {
 		n, whole := item.Int()
 		return whole && (n == 0 || n == 1)
 	})
 }
 
-// isSchedule reports whether each cell of a rectangle is a choice among named things, like a nurse's
+// IsSchedule reports whether each cell of a rectangle is a choice among named things, like a nurse's
 // shifts on one day.
-func isSchedule(v compiler.Value) bool {
-	return every(v, func(row compiler.Value) bool {
-		return every(row, func(cell compiler.Value) bool { return cell.Names() != nil && isBits(cell) })
+func IsSchedule(v compiler.Value) bool {
+	return Every(v, func(row compiler.Value) bool {
+		return Every(row, func(cell compiler.Value) bool { return cell.Names() != nil && IsBits(cell) })
 	})
 }
 

@@ -51,9 +51,9 @@ func value(name string, v compiler.Value) string {
 		return name + " = " + inline(v) + "\n"
 	case depth == 1 && v.Names() != nil:
 		return namedList(name, v)
-	case depth == 2 && isRectangle(v):
+	case depth == 2 && IsRectangle(v):
 		return matrix(name, v)
-	case depth == 3 && isRectangle(v) && isSchedule(v):
+	case depth == 3 && IsRectangle(v) && IsSchedule(v):
 		return table(name, v, chosenNames, AllLeft)
 	case depth == 1:
 		return List(name, "[]", v.Len(), func(i int) string { return inline(v.At(i)) })
@@ -73,8 +73,8 @@ func Depth(v compiler.Value) int {
 	return deepest + 1
 }
 
-// every reports whether all items of a list pass a test.
-func every(list compiler.Value, test func(compiler.Value) bool) bool {
+// Every reports whether all items of a list pass a test.
+func Every(list compiler.Value, test func(compiler.Value) bool) bool {
 	for i := range list.Len() {
 		if !test(list.At(i)) {
 			return false
@@ -83,9 +83,10 @@ func every(list compiler.Value, test func(compiler.Value) bool) bool {
 	return true
 }
 
-func isRectangle(v compiler.Value) bool {
+// IsRectangle reports whether the items of a list are lists of one length, with the same names.
+func IsRectangle(v compiler.Value) bool {
 	first := v.At(0)
-	return first.Len() > 0 && every(v, func(row compiler.Value) bool {
+	return first.Len() > 0 && Every(v, func(row compiler.Value) bool {
 		return row.Len() == first.Len() && slices.Equal(row.Names(), first.Names())
 	})
 }

@@ -1,0 +1,76 @@
+package page
+
+import (
+	"slices"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/draw"
+	"github.com/quboc/quboc/cmd/quboc/internal/verdict"
+	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/compiler/check"
+)
+
+// OfCheck returns the page of check.
+func OfCheck(r *verdict.Outcome) *Page {
+	in := r.Input
+	p := &Page{Command: "check", Status: string(r.Verdict), Heading: "Counterexample"}
+	if r.Verdict == check.Faithful || r.Verdict == check.Unfaithful {
+		p.Weights = weightsTable(r.Weights)
+	}
+	p.Remarks, p.Proof, p.Warnings = sentences(r.Reason, r.Advice), sentences(r.Proved...), sentences(r.Faults...)
+	if !r.Optimum.IsNull() {
+		p.addFigure("optimum", r.Optimum.String())
+	}
+	if r.GroundEnergy != nil {
+		p.addFigure("ground energy", digits(*r.GroundEnergy, 15))
+	}
+	if r.Verdict == check.Faithful {
+		p.addFigure("ground states", draw.Whole(r.GroundStates))
+	}
+	if example := r.Counterexample; example != nil {
+		if r.GroundEnergy == nil || *r.GroundEnergy != example.Energy {
+			p.addFigure("counterexample’s energy", digits(example.Energy, 15))
+		}
+		p.addSolution(in, example.Solution)
+	}
+	if r.Conflict != nil {
+		conflict := findings{Title: "These cannot all hold", Class: broken}
+		for _, instance := range r.Conflict.Instances {
+			breach := compiler.Breach{Kind: instance.Kind, Name: instance.Name, At: instance.At}
+			conflict.add(in.Source, instance.Position, note{Subject: clip(draw.Instance(breach), mostLine)})
+		}
+		p.addFindings(conflict)
+	}
+	p.addInput(in, nil)
+	return p
+}
+
+func weightsTable(weights []check.Weight) *table {
+	if len(weights) == 0 {
+		return nil
+	}
+	t := &table{Class: "weights", Header: []string{"used", "must exceed", ""}, Note: abridged(len(weights), mostListed, "weights")}
+	isLight := func(w check.Weight) bool { return w.TooLight() }
+	if len(weights) > mostListed { // keep those that matter
+		light := slices.DeleteFunc(slices.Clone(weights), func(w check.Weight) bool { return !isLight(w) })
+		weights = append(light, slices.DeleteFunc(slices.Clone(weights), isLight)...)[:mostListed]
+	}
+	for _, w := range weights {
+		name, needed, remark := label(w.Name), "unknown", cell{}
+		if w.Encoding {
+			name += " (encoding)"
+		}
+		if w.Needed != nil {
+			needed, remark = digits(*w.Needed, 9), cell{"enough", "good"}
+		} else if w.AtLeast > 0 {
+			needed = "at least " + digits(w.AtLeast, 9)
+		}
+		if isLight(w) {
+			remark = cell{"too light", "bad"}
+		}
+		if w.Mend != 0 {
+			remark = cell{"too light: use " + draw.Float(w.Mend), "bad"}
+		}
+		t.Rows = append(t.Rows, row{name, []cell{{Text: digits(w.Used, 12)}, {Text: needed}, remark}})
+	}
+	return t
+}
