@@ -3,6 +3,7 @@ package examples_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,8 +78,11 @@ func TestExamples(t *testing.T) {
 				t.Error(model.Warnings)
 			}
 			accept := func(who string, bits []bool) {
-				if solution := must(model.Judge(bits))(t); !solution.Feasible() || solution.Objective.String() != want.objective {
-					t.Errorf("%s has the objective %v, not %s, and breaks %v", who, solution.Objective, want.objective, solution.Broken)
+				solution := must(model.Judge(bits))(t)
+				// Solvers do not see assertions, and queens_mistake is there to have optima that break its own.
+				broken := slices.DeleteFunc(solution.Broken, func(b compiler.Breach) bool { return b.Kind == compiler.AssertBreach })
+				if len(broken) > 0 || solution.Objective.String() != want.objective {
+					t.Errorf("%s has the objective %v, not %s, and breaks %v", who, solution.Objective, want.objective, broken)
 				}
 			}
 			accept("the known solution", must(model.Encode("known.json", []byte(want.values)))(t))

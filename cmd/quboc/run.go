@@ -115,7 +115,7 @@ func (c *runCommand) run(path string) error {
 	}
 	line.Above(func() { printDiagnostics(in.Warnings) })
 	if c.options.Target != nil && !in.HasObjective() {
-		return fmt.Errorf("--target needs an objective, and %s has none: it stops at its first solution", in.Name)
+		line.Above(func() { tell("note: %s has no objective, so any solution meets --target", in.Name) })
 	}
 	options, err := c.optionsFor(in)
 	if err != nil {
