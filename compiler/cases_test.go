@@ -56,6 +56,26 @@ func TestCasesThatBreakShortcuts(t *testing.T) {
 	}
 }
 
+func TestOneValueDomainIsAFixedVariable(t *testing.T) {
+	for _, use := range []string{
+		"constraint c: alldifferent([k, v, w])",
+		"constraint c: v != k and (w == k or x)",
+		"minimize [[1, 2, 3], [4, 5, 6], [9, 8, 7]][k, v] * x + k^2",
+		"maximize w prefer p weight k + 1: k <= v + w <= k prefer q: k == 0 prefer r: 3 <= k",
+		"constraint c: onehot([k, x, v == 2]) minimize w if k else -w",
+		"penalty p weight 9: (k - v)^2 minimize sum(v for i in range(k + 1))",
+	} {
+		const others = " int v, w in 0..2 binary x "
+		constant := "let k = 1" + others + use
+		for _, declaration := range []string{"int k in [1]", "int k in 0..5 fix k = 1", "binary k fix k = 1", "spin k fix k = 1"} {
+			sameQUBO(t, declaration+others+use, constant)
+			if err := checkContract(t, compile(t, declaration+others+use, compiler.Options{})); err != nil {
+				t.Errorf("%s ... %s: %v", declaration, use, err)
+			}
+		}
+	}
+}
+
 var specExample = regexp.MustCompile("(?s)```qubo\n(.*?)```")
 
 func TestSpecExamples(t *testing.T) {

@@ -81,6 +81,7 @@ func TestFaultyInputsAreExplained(t *testing.T) {
 		{"param n", files("a.json", `{"n": 1}`, "b.json", `{"n": 1}`), "both a.json and b.json give n a value"},
 		{"param n param capacity = 1", files("a.json", `{"n": 1, "capacty": 2}`), "warning: capacity keeps its default"},
 		{"param n", files("a.json", `{"n": `), "a.json"},
+		{"param d[n, n]", files("d=d.csv", "city,a,b\na,0,5\nb,7,0\n"), `if the column "city" names the rows`},
 		{"param w[n]", files("a.csv", "a,w\nBP,1\nEni,2\nTotal,3\n"), `warning: a.csv, row 4: "Total" is left out`},
 		{"param w[n]", files("a.csv", "a,w\nBP,1\nEni,2\nTotal,4\n"), `warning: a.csv, row 4: "Total" is read as data`},
 		{"param d", files("d=a.csv", "name,skill\nAna,cook\nBen,cook,wash\nCy,iron,dry\n"), "warning: a.csv: row 3 is taken as the header"},

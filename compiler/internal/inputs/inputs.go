@@ -195,7 +195,7 @@ func (in *Inputs) Find(param string, dims []Dimension) *Given {
 		case !provided:
 		case given != nil:
 			fault = value.Faultf("both %s and %s give %s a value", given.From, f.name, param).
-				WithHint("take just one column of a file with -d NAME=FILE:COLUMN")
+				WithHint("-d FILE binds all that the file has; in its place, pass each column that you want as -d NAME=FILE:COLUMN")
 		case in.axes[param]:
 			given = &Given{in.convertAxis(v), f.name}
 		default:

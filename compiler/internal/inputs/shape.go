@@ -95,6 +95,9 @@ func (f *fitting) fit(v value.Value, axis int, path func() string) value.Value {
 		if dim.Text != strconv.Itoa(dim.Len) {
 			fault.Message += fmt.Sprintf(" (%s)", dim.Text)
 		}
+		if axis == 1 && list.Len() == dim.Len+1 && list.Names != nil {
+			fault.Hint = fmt.Sprintf("if the column %q names the rows, leave its header cell empty", list.Names.All[0])
+		}
 		panic(fault)
 	}
 	if dim.Names != nil {

@@ -57,7 +57,7 @@ func needData(v Value) {
 	}
 	if v.IsSymbolic() {
 		panic(Faultf("a list that holds variables cannot be compared, searched or sorted").
-			WithHint("take its items one by one, as in all(a == b for (a, b) in zip(xs, ys))"))
+			WithHint("take its items one by one, as in all(a == b for (a, b) in zip(xs, ys)) or any(a == 3 for a in xs)"))
 	}
 }
 
