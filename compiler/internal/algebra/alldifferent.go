@@ -70,6 +70,7 @@ func (r *Rule) forbidEqualPairs(items []value.Value) {
 		for _, other := range items[:i] {
 			if item.IsSymbolic() || other.IsSymbolic() {
 				own, _ := r.cases(r.equality(item, other), true)
+				r.FitMonomials(len(products)+len(own), 1)
 				products = append(products, own...)
 			}
 		}

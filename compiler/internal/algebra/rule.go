@@ -15,13 +15,23 @@ type Rule struct {
 	Constraints []factored.Constraint
 	Instance    int32 // the loop's step, which new constraints are marked with
 	Impossible  bool  // set when a constraint is seen never to hold
+
+	cells int // the memory of Constraints
 }
 
-// cellsPerConstraint is a constraint's size in memory, measured in list cells.
-const cellsPerConstraint = 8
+// cellsOf returns about how much memory a constraint takes, measured in list cells.
+func cellsOf(c *factored.Constraint) int {
+	const fixed, literalsPerCell = 8, 4
+	cells := fixed + len(c.Products) + (len(c.Literals)+2*len(c.Members)+literalCount(c.Products))/literalsPerCell
+	if c.Expr != nil {
+		cells += parts(c.Expr)
+	}
+	return cells
+}
 
 func (r *Rule) add(c factored.Constraint) {
-	r.FitCells(cellsPerConstraint * len(r.Constraints))
+	r.cells += cellsOf(&c)
+	r.FitCells(r.cells)
 	c.Instance = r.Instance
 	r.Constraints = append(r.Constraints, c)
 }
