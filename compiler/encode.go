@@ -61,8 +61,9 @@ func eachNamed(list data.Value, axis factored.Axis, visit func(int, data.Value) 
 		return fmt.Errorf("%s has %d items, but the model has %d", list.Origin, list.Len(), axis.Len)
 	}
 	for i := range axis.Len {
-		position, found := i, true
+		position := i
 		if byName {
+			var found bool
 			if position, found = given.Position(axis.Names[i]); !found {
 				return fmt.Errorf("%s has no value for %q", list.Origin, axis.Names[i])
 			}

@@ -54,7 +54,7 @@ func (b *builder) rule(s *syntax.Rule) {
 		compileWeight()
 		for _, d := range b.scope.Errors[earlier:] {
 			if d.Hint == "" && len(s.Clauses) > 0 {
-				d.WithHint("only the weight of a prefer can use the loop's variables")
+				d.Hint = "only the weight of a prefer can use the loop's variables"
 			}
 		}
 	}

@@ -43,7 +43,10 @@ var (
 )
 
 // Zero and One are the numbers of those names.
-var Zero, One = Int(0), Int(1)
+var (
+	Zero = Int(0)
+	One  = Int(1)
+)
 
 // Int returns n as a Number.
 func Int[T ~int | ~int32 | ~int64](n T) Number {

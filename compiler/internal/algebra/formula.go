@@ -119,8 +119,8 @@ func (s *Space) Any(values []value.Value) value.Value {
 	return value.Symbol(s.or(s.formulasOf(values)))
 }
 
-// Compare returns the condition that compares two numeric values, of which at least one has variables.
-func (s *Space) Compare(op syntax.Op, left, right value.Value) value.Value {
+// Comparison returns the condition that compares two numeric values, of which at least one has variables.
+func (s *Space) Comparison(op syntax.Op, left, right value.Value) value.Value {
 	f := &formula{kind: comparison, op: op, operands: []value.Value{left, right}}
 	for _, side := range f.operands {
 		if part, ok := side.Symbol().(*formula); ok {

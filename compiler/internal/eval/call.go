@@ -59,7 +59,7 @@ func (u *Unit) call(e *syntax.Call) Code {
 	case isBuiltin(name):
 		u.hasArguments(e, 1, 1)
 	default:
-		u.unknownFunction(e.Func)
+		u.errorWithHint(e.Func, fmt.Sprintf("there is no function named %q", name), u.scope.hintForFunction(name))
 	}
 	return func(m *Machine) value.Value {
 		values := make([]value.Value, len(args))
@@ -76,8 +76,8 @@ func calling[T any](u *Unit, e *syntax.Call, f *function, args []operand, body f
 	u.inherit(f.unit.Dependence)
 	if !u.Failed && u.hasArguments(e, len(f.params), len(f.params)) {
 		if u.deepest = max(u.deepest, u.depth+f.unit.deepest); u.deepest > 2*u.scope.nesting {
-			u.errorf(e, "with the functions that it calls, this is nested more than %d deep", u.scope.nesting).
-				WithHint("raise the limit with --max-nesting if this is meant")
+			u.errorWithHint(e, fmt.Sprintf("with the functions that it calls, this is nested more than %d deep", u.scope.nesting),
+				"raise the limit with --max-nesting if this is meant")
 		}
 	}
 	return func(m *Machine) T {
@@ -108,10 +108,11 @@ func (u *Unit) hasArguments(e *syntax.Call, least, most int) bool {
 	case most == many:
 		wanted = fmt.Sprintf("%d or more arguments", least)
 	}
-	d := u.errorf(e, "%s takes %s, but is given %d", e.Func.Name, wanted, len(e.Args))
+	hint := ""
 	if _, isFold := folds[e.Func.Name]; (isFold || e.Func.Name == "sum") && len(e.Args) > 1 {
-		d.WithHint("put them in a list, as in %s([a, b])", e.Func.Name)
+		hint = fmt.Sprintf("put them in a list, as in %s([a, b])", e.Func.Name)
 	}
+	u.errorWithHint(e, fmt.Sprintf("%s takes %s, but is given %d", e.Func.Name, wanted, len(e.Args)), hint)
 	return false
 }
 
@@ -126,20 +127,19 @@ func isBuiltin(name string) bool {
 	return name == "sum" || folds[name] != nil || builtins[name].call != nil
 }
 
-func (u *Unit) unknownFunction(name *syntax.Ident) {
-	s := u.scope
-	d := u.errorf(name, "there is no function named %q", name.Name)
+func (s *Scope) hintForFunction(unknown string) string {
 	known := slices.Concat(slices.Sorted(maps.Keys(s.functions)), []string{"sum"},
 		slices.Sorted(maps.Keys(folds)), slices.Sorted(maps.Keys(builtins)))
-	nearest, isNear := spell.Nearest(name.Name, known)
+	nearest, isNear := spell.Nearest(unknown, known)
 	switch {
-	case s.globals[name.Name] != nil:
-		d.WithHint("to index a list, use square brackets: %s[...]", name.Name)
-	case s.Later[name.Name] != nil:
-		d.WithHint("a function is declared before its use, and cannot call itself")
-	case foreignNames[name.Name] != "":
-		d.WithHint("did you mean %q?", foreignNames[name.Name])
+	case s.globals[unknown] != nil:
+		return fmt.Sprintf("to index a list, use square brackets: %s[...]", unknown)
+	case s.Later[unknown] != nil:
+		return "a function is declared before its use, and cannot call itself"
+	case foreignNames[unknown] != "":
+		return fmt.Sprintf("did you mean %q?", foreignNames[unknown])
 	case isNear:
-		d.WithHint("did you mean %q?", nearest)
+		return fmt.Sprintf("did you mean %q?", nearest)
 	}
+	return ""
 }

@@ -177,7 +177,7 @@ func reverse(m *Machine, list *value.List) value.Value {
 
 func sorted(m *Machine, list *value.List) value.Value {
 	items := itemsOf(m, list)
-	slices.SortStableFunc(items, m.Budget.Compare)
+	slices.SortStableFunc(items, m.Compare)
 	return value.NewList(items...).Value()
 }
 

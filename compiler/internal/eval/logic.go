@@ -76,11 +76,11 @@ func relate(m *Machine, op syntax.Op, left, right value.Value) value.Value {
 	case left.IsNumber() && right.IsNumber():
 		return value.Bool(algebra.Holds(op, left.Num().Cmp(right.Num())))
 	case left.IsSymbolic() || right.IsSymbolic():
-		return m.Space.Compare(op, left, right)
+		return m.Comparison(op, left, right)
 	case op == syntax.Eq || op == syntax.Ne:
 		return value.Bool(m.Equal(left, right) == (op == syntax.Eq))
 	}
-	return value.Bool(algebra.Holds(op, m.Budget.Compare(left, right)))
+	return value.Bool(algebra.Holds(op, m.Compare(left, right)))
 }
 
 func contains(m *Machine, list *value.List, v value.Value) value.Value {

@@ -131,7 +131,7 @@ func (m *Machine) WithContext(d *syntax.Diagnostic, unit *Unit) *syntax.Diagnost
 	var where []string
 	flush := func() {
 		if where != nil && len(d.Notes) < mostNotes {
-			d.WithNote("where %s", strings.Join(where, ", "))
+			d = d.WithNote("where %s", strings.Join(where, ", "))
 		}
 		where = nil
 	}
@@ -146,7 +146,7 @@ func (m *Machine) WithContext(d *syntax.Diagnostic, unit *Unit) *syntax.Diagnost
 		}
 		if where = append(own, where...); a.call != nil {
 			if flush(); len(d.Notes) < mostNotes {
-				d.WithNote("in the call of %s at %s", a.call.Func.Name, unit.scope.source.Position(a.call.Start))
+				d = d.WithNote("in the call of %s at %s", a.call.Func.Name, unit.scope.source.Position(a.call.Start))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -95,10 +96,12 @@ type local struct {
 // NewUnit starts a statement.
 func (s *Scope) NewUnit() *Unit { return &Unit{scope: s} }
 
-func (u *Unit) errorf(at syntax.Node, format string, args ...any) *syntax.Diagnostic {
-	d := u.scope.source.Errorf(at, format, args...)
-	u.scope.Errors, u.Failed = append(u.scope.Errors, d), true
-	return d
+func (u *Unit) errorf(at syntax.Node, format string, args ...any) {
+	u.errorWithHint(at, fmt.Sprintf(format, args...), "")
+}
+
+func (u *Unit) errorWithHint(at syntax.Node, message, hint string) {
+	u.scope.Errors, u.Failed = append(u.scope.Errors, u.scope.source.Errorf(at, "%s", message).WithHint("%s", hint)), true
 }
 
 func (u *Unit) bind(name string) local {
@@ -116,7 +119,7 @@ func (u *Unit) ident(name *syntax.Ident) Code {
 	}
 	g := u.scope.globals[name.Name]
 	if g == nil {
-		u.unknownName(name)
+		u.errorWithHint(name, fmt.Sprintf("there is nothing named %q", name.Name), u.hintForName(name))
 		return nil
 	}
 	u.inherit(g.Dependence)
@@ -129,21 +132,23 @@ func (u *Unit) ident(name *syntax.Ident) Code {
 	}
 }
 
-func (u *Unit) unknownName(name *syntax.Ident) {
-	s := u.scope
-	d := u.errorf(name, "there is nothing named %q", name.Name)
+func (u *Unit) hintForName(unknown *syntax.Ident) string {
+	s, name := u.scope, unknown.Name
 	known := append(slices.Sorted(maps.Keys(s.globals)), "true", "false")
 	for _, l := range u.locals {
 		known = append(known, l.name)
 	}
-	before := s.source.TextOf(syntax.Span{Start: max(0, name.Start-3), End: name.Start})
-	if later := s.Later[name.Name]; s.functions[name.Name] == nil && later != nil {
-		d.WithHint("a name is declared before its use, and this one is declared on line %d", s.source.Position(later.Start).Line)
-	} else if s.functions[name.Name] != nil || isBuiltin(name.Name) {
-		d.WithHint("%s is a function: call it, as in %s(...)", name.Name, name.Name)
-	} else if nearest, ok := spell.Nearest(name.Name, known); ok {
-		d.WithHint("did you mean %q?", nearest)
-	} else if before == "// " || strings.HasSuffix(before, "% ") {
-		d.WithHint("if this is a comment, start it with #")
+	nearest, isNear := spell.Nearest(name, known)
+	before := s.source.TextOf(syntax.Span{Start: max(0, unknown.Start-3), End: unknown.Start})
+	switch later := s.Later[name]; {
+	case s.functions[name] == nil && later != nil:
+		return fmt.Sprintf("a name is declared before its use, and this one is declared on line %d", s.source.Position(later.Start).Line)
+	case s.functions[name] != nil || isBuiltin(name):
+		return fmt.Sprintf("%s is a function: call it, as in %s(...)", name, name)
+	case isNear:
+		return fmt.Sprintf("did you mean %q?", nearest)
+	case before == "// " || strings.HasSuffix(before, "% "):
+		return "if this is a comment, start it with #"
 	}
+	return ""
 }

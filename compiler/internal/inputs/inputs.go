@@ -66,25 +66,22 @@ func New(model *syntax.File, limits value.Limits) *Inputs {
 	return in
 }
 
-func (in *Inputs) errorf(format string, args ...any) *syntax.Diagnostic {
-	d := &syntax.Diagnostic{Message: fmt.Sprintf(format, args...)}
-	in.Diagnostics = append(in.Diagnostics, d)
-	return d
-}
+func (in *Inputs) report(d *syntax.Diagnostic) { in.Diagnostics = append(in.Diagnostics, d) }
 
 // declares reports whether the model has a parameter, and makes it an error if not.
 func (in *Inputs) declares(param string) bool {
 	if slices.Contains(in.params, param) {
 		return true
 	}
-	d := in.errorf("the model has no parameter named %q", param)
+	d := &syntax.Diagnostic{Message: fmt.Sprintf("the model has no parameter named %q", param)}
 	if nearest, ok := spell.Nearest(param, in.params); ok {
-		d.WithHint("did you mean %q?", nearest)
+		d.Hint = fmt.Sprintf("did you mean %q?", nearest)
 	} else if in.axes[param] {
-		d.WithHint("%s is a dimension, which follows from the data", param)
+		d.Hint = fmt.Sprintf("%s is a dimension, which follows from the data", param)
 	} else if len(in.params) > 0 {
-		d.WithHint("its parameters are %s", strings.Join(in.params, ", "))
+		d.Hint = fmt.Sprintf("its parameters are %s", strings.Join(in.params, ", "))
 	}
+	in.report(d)
 	return false
 }
 
@@ -101,7 +98,7 @@ func (in *Inputs) SetText(param, text string) {
 		code := unit.Expr(expr)
 		for _, d := range scope.Errors {
 			if d.Hint == "" {
-				d.WithHint(`text needs quotes that the shell leaves alone, as in -p '%s="text"'; a file is given with -d`, param)
+				d.Hint = fmt.Sprintf(`text needs quotes that the shell leaves alone, as in -p '%s="text"'; a file is given with -d`, param)
 			}
 		}
 		if errs = scope.Errors; errs == nil {
@@ -124,7 +121,7 @@ func (in *Inputs) SetGo(param string, v any) {
 		given, err = ReadJSON("the parameters", content, in.limits)
 	}
 	if in.faulty[param] = err != nil; err != nil {
-		in.errorf("parameter %s: %v", param, err)
+		in.report(&syntax.Diagnostic{Message: fmt.Sprintf("parameter %s: %v", param, err)})
 		return
 	}
 	in.constants[param] = in.convert(given.At(0))
@@ -146,7 +143,7 @@ func (in *Inputs) AddFile(name string, content []byte, param, column string) {
 	}
 	f, err := data.Read(name, content, data.Limits{Cells: in.limits.Cells, Nesting: in.limits.Nesting})
 	if err != nil {
-		in.errorf("%v", err)
+		in.report(&syntax.Diagnostic{Message: err.Error()})
 		in.Unreadable = true
 		return
 	}
@@ -238,7 +235,8 @@ func (in *Inputs) CheckFiles() {
 	for _, f := range in.files {
 		for _, warning := range f.Warnings() {
 			if !warned[warning] {
-				in.errorf("%s", warning).Severity, warned[warning] = syntax.Warning, true
+				in.report(&syntax.Diagnostic{Message: warning, Severity: syntax.Warning})
+				warned[warning] = true
 			}
 		}
 		if f.binds || slices.ContainsFunc(in.params, func(param string) bool {
@@ -247,12 +245,12 @@ func (in *Inputs) CheckFiles() {
 		}) {
 			continue
 		}
-		d := in.errorf("nothing in this file is a parameter of the model")
-		d.Position.File = f.name
+		d := &syntax.Diagnostic{Position: syntax.Position{File: f.name}, Message: "nothing in this file is a parameter of the model"}
 		if names := f.Names(); len(names) > 0 {
-			d.WithNote("the file has %q", names[:min(len(names), mostShown)])
+			d = d.WithNote("the file has %q", names[:min(len(names), mostShown)])
 		}
-		d.WithNote("the model's parameters are %q", in.params).WithHint("to bind the whole file to one parameter, pass -d NAME=%s", f.name)
+		in.report(d.WithNote("the model's parameters are %q", in.params).
+			WithHint("to bind the whole file to one parameter, pass -d NAME=%s", f.name))
 	}
 }
 
