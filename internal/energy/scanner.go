@@ -114,15 +114,19 @@ func (s *Scanner) addPairs(scale float64, pairs []Pair) {
 // addLits adds scale times each literal and its coefficient, which is 1 if there are no coefs.
 func (s *Scanner) addLits(scale float64, lits []Lit, coefs []float64) {
 	sums, marks, touched, count := s.sums, s.marks, s.touched, s.count
+	unbroken := len(lits) > 0 && int(lits[len(lits)-1].Bit()-lits[0].Bit()) == len(lits)-1
 	for k, lit := range lits {
 		bit, coef := lit.Bit(), scale
 		if k < len(coefs) {
 			coef *= coefs[k]
 		}
-		sums[bit] += signed(lit, coef)
-		count = mark(marks, touched, count, bit>>6, 1<<(bit&63))
+		if sums[bit] += signed(lit, coef); !unbroken {
+			count = mark(marks, touched, count, bit>>6, 1<<(bit&63))
+		}
 	}
-	s.count = count
+	if s.count = count; unbroken {
+		s.markRun(lits[0].Bit(), len(lits))
+	}
 }
 
 // addRun adds scale times every stride-th entry to the count columns from first.
@@ -131,6 +135,11 @@ func (s *Scanner) addRun(first int32, count int, scale float64, entries []float6
 	for k := range sums {
 		sums[k] += float64(scale * entries[k*stride])
 	}
+	s.markRun(first, count)
+}
+
+// markRun marks count columns from first, a word at a time.
+func (s *Scanner) markRun(first int32, count int) {
 	for bit, end := first, first+int32(count); bit < end; bit = (bit | 63) + 1 {
 		s.count = mark(s.marks, s.touched, s.count, bit>>6, ^uint64(0)>>(64-min(end-bit, 64))<<(bit&63))
 	}

@@ -1,10 +1,6 @@
 package factored
 
-import (
-	"iter"
-
-	"github.com/quboc/quboc/internal/number"
-)
+import "github.com/quboc/quboc/internal/number"
 
 // Factor is a function of one variable: its value, or a literal, which is 1 or 0 as the variable
 // does or does not stand at a position of its domain. A binary x is the literal Is(x, 1), never ValueOf(x).
@@ -51,62 +47,6 @@ type Expr struct {
 	Terms    Terms
 	Lookups  []Lookup
 	Squares  []Square
-}
-
-// Terms is a sum of products, each with a coefficient and at least one factor. Factors are sorted by
-// Order; a variable may have several (v * v), and a product may stand more than once.
-type Terms struct {
-	full []chunk // a long sum is kept in pieces, so that growing it copies nothing
-	last chunk
-}
-
-type chunk struct {
-	coefs   []number.Number
-	ends    []int32
-	factors []Factor
-}
-
-const chunkLen = 4096
-
-// Len returns the number of products.
-func (t *Terms) Len() int { return len(t.full)*chunkLen + len(t.last.coefs) }
-
-// Add appends a product, copying its factors.
-func (t *Terms) Add(coef number.Number, factors ...Factor) {
-	c := &t.last
-	switch len(c.coefs) {
-	case 0: // most sums are short: one allocation serves them whole
-		short := new(struct {
-			coefs   [3]number.Number
-			ends    [3]int32
-			factors [4]Factor
-		})
-		*c = chunk{short.coefs[:0], short.ends[:0], short.factors[:0]}
-	case chunkLen:
-		t.full = append(t.full, *c)
-		*c = chunk{make([]number.Number, 0, chunkLen), make([]int32, 0, chunkLen), make([]Factor, 0, len(c.factors))}
-	}
-	c.coefs = append(c.coefs, coef)
-	c.factors = append(c.factors, factors...)
-	c.ends = append(c.ends, int32(len(c.factors)))
-}
-
-// All yields each product's coefficient and factors. The factors may be kept, but not changed.
-func (t *Terms) All() iter.Seq2[number.Number, []Factor] {
-	return func(yield func(number.Number, []Factor) bool) {
-		for k := range len(t.full) + 1 {
-			c, start := &t.last, int32(0)
-			if k < len(t.full) {
-				c = &t.full[k]
-			}
-			for i, end := range c.ends {
-				if !yield(c.coefs[i], c.factors[start:end:end]) {
-					return
-				}
-				start = end
-			}
-		}
-	}
 }
 
 // Lookup is Coef times the entry of a table at the positions of one variable or of two different ones.
