@@ -56,6 +56,10 @@ func TestCasesThatBreakShortcuts(t *testing.T) {
 	}
 }
 
+func TestIndexWhoseVariableDropsOut(t *testing.T) {
+	checkOptimum(t, "int v in 0..3 minimize [5, 7][v >= 0] + [[1, 2], [3, 4]][v < 0, v == 9] + v\n# optimum: 8")
+}
+
 func TestOneValueDomainIsAFixedVariable(t *testing.T) {
 	for _, use := range []string{
 		"constraint c: alldifferent([k, v, w])",

@@ -42,6 +42,9 @@ func (s *Space) Lookup(data *value.List, subscripts []value.Value, item func(lis
 		}
 		return tableEntry(cell)
 	}
+	if len(vars) == 0 { // each index is the same for all values, as v >= 0 may be
+		return value.Number(entry(nil))
+	}
 	if len(vars) > 2 {
 		sum := s.Sum()
 		for positions := range s.states(vars) {
