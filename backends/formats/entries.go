@@ -127,5 +127,9 @@ func (l *lines) sum(entries []entry, claimed, first int, t *terms, add func(i, j
 	for _, e := range entries {
 		add(e.i, e.j, e.coef)
 	}
-	return l.finish(t, labels)
+	file, err := l.finish(t, labels)
+	if err == nil && claimed != unbounded {
+		file.Omitted = claimed - len(labels)
+	}
+	return file, err
 }

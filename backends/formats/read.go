@@ -27,6 +27,9 @@ type File struct {
 	Maximize bool
 	// Spin says that the file's variables are spins: -1 where the QUBO's bit is 0.
 	Spin bool
+	// Omitted counts the variables that the header claims and the QUBO lacks. No entry names them, and
+	// they are left out only where they are far more than the file's length bears out.
+	Omitted int
 }
 
 // Read parses a file's content. The name starts each error, followed by the line or byte at fault.

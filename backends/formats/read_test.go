@@ -214,8 +214,12 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		q := mustRead(t, "f", []byte(content), format).QUBO
+		file := mustRead(t, "f", []byte(content), format)
 		runtime.ReadMemStats(&after)
+		if format != COO && file.Omitted != 16000000-2 { // coo has no header
+			t.Errorf("%s: %d variables are said to be left out", format, file.Omitted)
+		}
+		q := file.QUBO
 		if taken := after.TotalAlloc - before.TotalAlloc; taken > 1<<20 || q.Bits() != 2 || q.Couplers() != 1 {
 			t.Errorf("%s: %d bytes for %s", format, taken, polynomial(q))
 		}

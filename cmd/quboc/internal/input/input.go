@@ -102,6 +102,14 @@ func (f *Flags) loadBare(in *Input, content []byte, format formats.Format) error
 	if err != nil {
 		return err
 	}
+	if file.Omitted > 0 {
+		in.Warnings = append(in.Warnings, &lang.Diagnostic{
+			Severity: lang.Warning,
+			Position: lang.Position{File: in.Name},
+			Message:  fmt.Sprintf("the header claims %d variables, but the entries name only %d", file.QUBO.Bits()+file.Omitted, file.QUBO.Bits()),
+			Notes:    []string{"the others change no energy, and are left out"},
+		})
+	}
 	q := file.QUBO
 	if f.maximize && !file.Maximize {
 		q = q.Negated()
