@@ -19,18 +19,11 @@ const (
 	ByLPName
 )
 
-// MissingLabelError is the error of Align for samples that lack a wanted label.
-type MissingLabelError struct {
-	Label qubo.Label // the first that is missing
-	Count int        // how many are
-}
-
-func (e *MissingLabelError) Error() string {
-	message := fmt.Sprintf("the samples have no value for %q", e.Label.Text)
-	if e.Count > 1 {
-		message += fmt.Sprintf(", nor for %d more", e.Count-1)
+func missingLabels(first qubo.Label, count int) error {
+	if count > 1 {
+		return fmt.Errorf("the samples have no value for %q, nor for %d more", first.Text, count-1)
 	}
-	return message
+	return fmt.Errorf("the samples have no value for %q", first.Text)
 }
 
 // Align returns the samples with exactly the wanted labels, in their order; further columns are dropped.
@@ -63,7 +56,7 @@ func (s *Samples) Align(labels []qubo.Label) (*Samples, Match, error) {
 	if len(absent) < len(missing) {
 		missing = absent
 	}
-	return nil, ByLabel, &MissingLabelError{Label: labels[missing[0]], Count: len(missing)}
+	return nil, ByLabel, missingLabels(labels[missing[0]], len(missing))
 }
 
 func (s *Samples) checkRows() error {

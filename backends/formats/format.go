@@ -3,9 +3,7 @@
 package formats
 
 import (
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -34,15 +32,6 @@ func Writable() []Format {
 // Readable returns the formats that Read takes.
 func Readable() []Format {
 	return []Format{BQM, Ising, Matrix, BQMFile, MatrixMarket, COO, QBSolv, MaxCut, MQLib}
-}
-
-// Parse returns the format of a name, in any case.
-func Parse(name string) (Format, error) {
-	all := append(Writable(), MaxCut, MQLib)
-	if format := Format(strings.ToLower(name)); slices.Contains(all, format) {
-		return format, nil
-	}
-	return "", fmt.Errorf("there is no format %q: choose %s", name, alternatives(all))
 }
 
 // ForPath returns the format to write to a file, by its extension. An unknown one gives BQM.

@@ -9,13 +9,12 @@ import (
 	"github.com/quboc/quboc/qubo"
 )
 
-// DefaultMaxBits is the limit on a file's variables unless ReadOptions sets another.
-const DefaultMaxBits = 1 << 24
+const defaultMaxBits = 1 << 24
 
 // ReadOptions says how to read a file. The zero value detects the format and has the default limit.
 type ReadOptions struct {
-	Format  Format
-	MaxBits int
+	Format  Format // empty to detect it
+	MaxBits int    // the limit on the file's variables; 0 is 2^24
 }
 
 // File is a QUBO that was read, and how its file stated it.
@@ -42,7 +41,7 @@ func Read(name string, content []byte, options ReadOptions) (*File, error) {
 			return nil, err
 		}
 	}
-	src := &source{name: name, maxBits: min(cmp.Or(options.MaxBits, DefaultMaxBits), math.MaxInt32)}
+	src := &source{name: name, maxBits: min(cmp.Or(options.MaxBits, defaultMaxBits), math.MaxInt32)}
 	file, err := src.read(content, format)
 	if err != nil {
 		return nil, err

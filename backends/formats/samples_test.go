@@ -169,8 +169,6 @@ func TestAlign(t *testing.T) {
 func TestAlignKeepsAnIntegerAndItsStringApart(t *testing.T) {
 	both := []qubo.Label{{Text: "3"}, qubo.IndexLabel(3)}
 	s := &Samples{Labels: both[1:], Rows: []Sample{{Bits: []bool{true}}}}
-	var missing *MissingLabelError
-	if _, _, err := s.Align(both); !errors.As(err, &missing) || missing.Label != both[0] {
-		t.Errorf("got %v", err)
-	}
+	_, _, err := s.Align(both)
+	wantError(t, err, `no value for "3"`)
 }

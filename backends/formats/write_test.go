@@ -13,14 +13,7 @@ import (
 	"github.com/quboc/quboc/qubo"
 )
 
-func TestNamesAndExtensions(t *testing.T) {
-	for _, want := range slices.Concat(Writable(), Readable()) {
-		if got, err := Parse(string(want)); got != want || err != nil {
-			t.Errorf("Parse(%s) = %s, %v", want, got, err)
-		}
-	}
-	_, err := Parse("json")
-	wantError(t, err, `there is no format "json": choose bqm, ising,`)
+func TestExtensions(t *testing.T) {
 	for path, want := range map[string]Format{
 		"a.bqm": BQMFile, "a.TXT": Matrix, "a.mtx": MatrixMarket, "a.coo": COO, "a.lp": LP, "a.json": BQM, "a.qubo": BQM, "a.lp/b": BQM,
 	} {
