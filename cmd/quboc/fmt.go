@@ -43,6 +43,7 @@ func newFmtCommand() *cobra.Command {
 	set.BoolVarP(&c.write, "write", "w", false, "rewrite the files instead of printing them")
 	set.BoolVar(&c.check, "check", false, "list the files that would change, and exit with 1 if there is one")
 	set.Var(flagvalue.Count(&c.nesting, syntax.NestingCeiling), "max-nesting", fmt.Sprintf("limit on nesting (default %d)", syntax.DefaultMaxNesting))
+	c.files.AddLimitFlag(command)
 	return command
 }
 

@@ -2,24 +2,35 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 )
 
 // Stdin is the name of standard input in messages.
 const Stdin = "<stdin>"
 
-// mostFromDevice is more than anyone pastes into a terminal. Other devices, such as /dev/zero, are endless.
-const mostFromDevice = 16 << 20
+// defaultMaxPipe ends the reading of an endless pipe or device, such as /dev/zero, while there is memory left.
+const defaultMaxPipe = 1 << 28
 
 // Files reads a command's files, and remembers them so that no output replaces one.
 type Files struct {
 	Seen      []fs.FileInfo
 	stdinRead bool
+	maxPipe   int
+}
+
+// AddLimitFlag gives a command the flag that moves the limit on what a pipe may bring.
+func (f *Files) AddLimitFlag(command *cobra.Command) {
+	command.Flags().Var(flagvalue.Count(&f.maxPipe, math.MaxInt), "max-pipe", fmt.Sprintf("limit on the bytes read from a pipe (default %d)", defaultMaxPipe))
 }
 
 // Read returns a file's name for messages, and its content. The path "-" is standard input.
@@ -45,18 +56,36 @@ func (f *Files) Read(path string) (name string, content []byte, err error) {
 		return "", nil, cannotRead(name, errors.New("it is a folder"))
 	}
 	f.Seen = append(f.Seen, info)
-	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	reader := &io.LimitedReader{R: file, N: math.MaxInt64}
-	if info.Mode()&fs.ModeDevice != 0 {
-		reader.N = mostFromDevice
+	if info.Mode().IsRegular() {
+		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		_, err = buffer.ReadFrom(file)
+		content = buffer.Bytes()
+	} else {
+		content, err = readPipe(file, cmp.Or(f.maxPipe, defaultMaxPipe))
 	}
-	if _, err := buffer.ReadFrom(reader); err != nil {
+	if err != nil {
 		return "", nil, cannotRead(name, err)
 	}
-	if reader.N == 0 {
-		return "", nil, cannotRead(name, errors.New("it is a device, and does not seem to end"))
+	return name, content, nil
+}
+
+// readPipe reads in pieces, since a buffer that doubles would take several times the limit.
+func readPipe(pipe io.Reader, limit int) ([]byte, error) {
+	const pieceSize = 1 << 16
+	var pieces [][]byte
+	for total := 0; ; {
+		piece := make([]byte, pieceSize)
+		n, err := io.ReadFull(pipe, piece)
+		pieces, total = append(pieces, piece[:n]), total+n
+		switch {
+		case total > limit:
+			return nil, fmt.Errorf("it does not seem to end, after %d bytes\n  hint: if it does, save it as a file, or raise the limit with --max-pipe", limit)
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			return bytes.Join(pieces, nil), nil
+		case err != nil:
+			return nil, err
+		}
 	}
-	return name, buffer.Bytes(), nil
 }
 
 func cannotRead(name string, err error) error {

@@ -21,6 +21,7 @@ type Flags struct {
 	limits                compiler.Limits
 	from                  formats.Format
 	maximize              bool
+	files                 Files
 
 	takesBare bool
 	modelOnly []*pflag.Flag
@@ -48,6 +49,7 @@ func AddModelFlags(command *cobra.Command) *Flags {
 		limit("max-number-bits", &f.limits.NumberBits, defaults.NumberBits, "the size of a constant"),
 		limit("max-monomials", &f.limits.Monomials, defaults.Monomials, "the terms of a power or product"),
 	)
+	f.files.AddLimitFlag(command)
 	return f
 }
 
@@ -61,7 +63,7 @@ func AddFlags(command *cobra.Command) *Flags {
 }
 
 // options parses the flags, and reads the data files that they name.
-func (f *Flags) options(files *Files) (options compiler.Options, err error) {
+func (f *Flags) options() (options compiler.Options, err error) {
 	options.Limits = f.limits
 	options.Params, err = assignments("-p", "NAME=VALUE", f.params, func(text string) (any, error) { return compiler.Expression(text), nil })
 	if err != nil {
@@ -75,7 +77,7 @@ func (f *Flags) options(files *Files) (options compiler.Options, err error) {
 		if file.Name == "" {
 			return options, fmt.Errorf("-d %q names no file", argument)
 		}
-		if file.Name, file.Content, err = files.Read(file.Name); err != nil {
+		if file.Name, file.Content, err = f.files.Read(file.Name); err != nil {
 			return options, err
 		}
 		options.Data = append(options.Data, file)

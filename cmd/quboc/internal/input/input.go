@@ -30,12 +30,11 @@ type Input struct {
 
 // Load reads the file at path, which is told to be a model or a QUBO by its content.
 func (f *Flags) Load(path string) (*Input, error) {
-	files := &Files{}
-	name, content, err := files.Read(path)
+	name, content, err := f.files.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	in, format := &Input{Name: name, Files: files}, f.from
+	in, format := &Input{Name: name, Files: &f.files}, f.from
 	if format == "" {
 		format, err = formats.Detect(name, content)
 	}
@@ -57,7 +56,7 @@ func (f *Flags) loadModel(in *Input, content []byte) error {
 	if f.maximize {
 		return fmt.Errorf("--maximize is for a bare QUBO, and %s is a model\n  hint: write `maximize` in the model", in.Name)
 	}
-	options, err := f.options(in.Files)
+	options, err := f.options()
 	if err != nil {
 		return err
 	}
