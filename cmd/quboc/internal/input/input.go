@@ -63,6 +63,9 @@ func (f *Flags) loadModel(in *Input, content []byte) error {
 	if in.Source, err = textfile.Decode(content); err != nil {
 		return fmt.Errorf("%s is neither a model nor a QUBO: %w", in.Name, err)
 	}
+	if strings.TrimSpace(in.Source) == "" { // as a command that failed leaves a pipe or a file
+		return fmt.Errorf("%s is empty", in.Name)
+	}
 	if in.Model, err = compiler.Compile(in.Name, in.Source, options); err != nil {
 		return suspectData(in.Name, err)
 	}
