@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/exact"
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
@@ -15,13 +17,16 @@ import (
 	"github.com/quboc/quboc/cmd/quboc/internal/progress"
 	"github.com/quboc/quboc/cmd/quboc/internal/verdict"
 	"github.com/quboc/quboc/compiler/check"
+	"github.com/quboc/quboc/qubo"
 )
 
 type checkCommand struct {
-	input  *input.Flags
-	output *documentFlags
-	time   time.Duration
-	page   string
+	input   *input.Flags
+	output  *documentFlags
+	time    time.Duration
+	page    string
+	threads int
+	seed    uint64
 }
 
 func newCheckCommand() *cobra.Command {
@@ -44,6 +49,8 @@ instance. It exits with 0 only for faithful.`,
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
 	command.Flags().Var(flagvalue.Duration(&c.time), "time", "give up after this long (default 60s)")
+	command.Flags().Var(flagvalue.Count(&c.threads, mostThreads), "threads", "give the exact solver N threads (default one for each core)")
+	command.Flags().Var(flagvalue.Seed(&c.seed), "seed", "the exact solver's seed")
 	c.output = addDocumentFlags(command)
 	addPageFlag(command, &c.page)
 	c.input = input.AddModelFlags(command)
@@ -78,9 +85,14 @@ func (c *checkCommand) prove(in *input.Input) (*verdict.Outcome, error) {
 	defer cancel()
 	defer progress.Start("checking").Stop()
 	started := time.Now()
-	report, err := check.Model(ctx, in.Model, exact.Solve)
+	report, err := check.Model(ctx, in.Model, c.solve)
 	if err != nil {
 		return nil, err
 	}
 	return &verdict.Outcome{Report: report, Input: in, Elapsed: time.Since(started)}, nil
+}
+
+func (c *checkCommand) solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+	options.Threads, options.Seed = cmp.Or(c.threads, options.Threads), cmp.Or(c.seed, options.Seed)
+	return exact.Solve(ctx, problem, options)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -28,15 +27,13 @@ import (
 // solvers holds each solver, and the flags that mean nothing to it.
 var solvers = map[string]struct {
 	solve   backends.Solver
-	refuses []string
+	ignores []string
 }{
 	"auto":  {auto.Solve, nil},
-	"sa":    {anneal.Solve, []string{"all"}},
-	"moves": {moves.Solve, []string{"all", "kernel"}},
-	"exact": {exact.Solve, annealingFlags},
+	"sa":    {anneal.Solve, nil},
+	"moves": {moves.Solve, []string{"kernel"}},
+	"exact": {exact.Solve, []string{"reads", "sweeps", "beta-range", "kernel"}},
 }
-
-var annealingFlags = []string{"reads", "sweeps", "beta-range", "kernel"}
 
 // mostThreads keeps a slip of the finger from exhausting the memory.
 const mostThreads = 4096
@@ -88,17 +85,22 @@ With no flags it looks for a good answer for a few seconds at most. Ctrl-C print
 	return command
 }
 
+// checkFlags only notes a flag that has no effect, so that a script can give every solver the same ones.
 func (c *runCommand) checkFlags(set *pflag.FlagSet) error {
-	for _, name := range solvers[c.solver].refuses {
-		if set.Changed(name) {
-			return fmt.Errorf("--%s does not apply to --solver %s", name, c.solver)
+	solver := c.solver
+	if c.options.All {
+		if solver != "auto" && solver != "exact" {
+			return fmt.Errorf("--solver %s cannot count solutions\n  hint: --all needs --solver exact", solver)
+		}
+		if solver = "exact"; c.options.Target != nil {
+			c.options.Target = nil
+			tell("note: --target is ignored, since --all has to search to the end")
 		}
 	}
-	if at := slices.IndexFunc(annealingFlags, set.Changed); at >= 0 && c.options.All {
-		return fmt.Errorf("--%s is for annealing, and --all needs the exact solver", annealingFlags[at])
-	}
-	if c.options.All && c.options.Target != nil {
-		return errors.New("--target would stop the search before --all has counted")
+	for _, name := range solvers[solver].ignores {
+		if set.Changed(name) {
+			tell("note: --%s means nothing to the %s solver, and is ignored", name, solver)
+		}
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/quboc/quboc/backends/formats"
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
@@ -24,7 +23,6 @@ type Flags struct {
 	files                 Files
 
 	takesBare bool
-	modelOnly []*pflag.Flag
 }
 
 // AddModelFlags gives a command the flags of a model: its data, weights and limits.
@@ -33,22 +31,17 @@ func AddModelFlags(command *cobra.Command) *Flags {
 	set.StringArrayVarP(&f.params, "param", "p", nil, "set a parameter, as `NAME=VALUE`")
 	set.StringArrayVarP(&f.data, "data", "d", nil, "read parameters from a `FILE`, or one as NAME=FILE or NAME=FILE:COLUMN")
 	set.StringArrayVar(&f.weights, "weight", nil, "replace a constraint's weight, as `NAME=W`")
-	for _, name := range []string{"param", "data", "weight"} {
-		f.modelOnly = append(f.modelOnly, set.Lookup(name))
-	}
 	defaults := compiler.DefaultLimits()
-	limit := func(name string, value *int, standard int, of string) *pflag.Flag {
-		return set.VarPF(flagvalue.Count(value, math.MaxInt), name, "", fmt.Sprintf("limit on %s (default %d)", of, standard))
+	limit := func(name string, value *int, standard int, of string) {
+		set.Var(flagvalue.Count(value, math.MaxInt), name, fmt.Sprintf("limit on %s (default %d)", of, standard))
 	}
 	limit("max-bits", &f.limits.Bits, defaults.Bits, "bits")
-	f.modelOnly = append(f.modelOnly,
-		limit("max-couplers", &f.limits.Couplers, defaults.Couplers, "couplers, when expanding"),
-		limit("max-steps", &f.limits.Steps, defaults.Steps, "loop steps in all"),
-		limit("max-cells", &f.limits.Cells, defaults.Cells, "list cells"),
-		limit("max-nesting", &f.limits.Nesting, defaults.Nesting, "nesting"),
-		limit("max-number-bits", &f.limits.NumberBits, defaults.NumberBits, "the size of a constant"),
-		limit("max-monomials", &f.limits.Monomials, defaults.Monomials, "the terms of a power or product"),
-	)
+	limit("max-couplers", &f.limits.Couplers, defaults.Couplers, "couplers, when expanding")
+	limit("max-steps", &f.limits.Steps, defaults.Steps, "loop steps in all")
+	limit("max-cells", &f.limits.Cells, defaults.Cells, "list cells")
+	limit("max-nesting", &f.limits.Nesting, defaults.Nesting, "nesting")
+	limit("max-number-bits", &f.limits.NumberBits, defaults.NumberBits, "the size of a constant")
+	limit("max-monomials", &f.limits.Monomials, defaults.Monomials, "the terms of a power or product")
 	f.files.AddLimitFlag(command)
 	return f
 }

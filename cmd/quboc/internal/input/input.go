@@ -95,10 +95,8 @@ func keptDefaults(names []string) string {
 }
 
 func (f *Flags) loadBare(in *Input, content []byte, format formats.Format) error {
-	for _, flag := range f.modelOnly {
-		if flag.Changed {
-			return fmt.Errorf("--%s is for a model, and %s is a bare QUBO (%s)", flag.Name, in.Name, format)
-		}
+	if len(f.params)+len(f.data)+len(f.weights) > 0 {
+		return fmt.Errorf("-p, -d and --weight are for a model, and %s is a bare QUBO (%s)", in.Name, format)
 	}
 	file, err := formats.Read(in.Name, content, formats.ReadOptions{Format: format, MaxBits: f.limits.Bits})
 	if err != nil {
