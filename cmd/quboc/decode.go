@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"github.com/quboc/quboc/backends/formats"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
 	"github.com/quboc/quboc/cmd/quboc/internal/report"
 )
@@ -57,27 +53,4 @@ func (c *decodeCommand) run(modelPath, samplesPath string) error {
 		return err
 	}
 	return c.output.deliver(r)
-}
-
-// readSamples returns a file's samples with one column for each of the input's bits.
-func readSamples(in *input.Input, name string, content []byte) (*formats.Samples, error) {
-	samples, err := formats.ReadSamples(name, content)
-	if errors.Is(err, formats.ErrNotSampleSet) {
-		bits, err := in.Encode(name, content)
-		return &formats.Samples{Rows: []formats.Sample{{Bits: bits}}}, err
-	}
-	if err != nil {
-		return nil, err
-	}
-	aligned, match, err := samples.Align(in.Labels())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n  hint: give decode the model and the flags that compile had", name, err)
-	}
-	if match == formats.ByPosition {
-		tell("note: %s numbers its variables, so they are taken in the order of the QUBO's bits", name)
-	}
-	if unused := len(samples.Labels) - len(aligned.Labels); unused > 0 {
-		tell("warning: %s has no use for %d of the %d variables in %s", in.Name, unused, len(samples.Labels), name)
-	}
-	return aligned, nil
 }

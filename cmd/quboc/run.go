@@ -78,7 +78,7 @@ With no flags it looks for a good answer for a few seconds at most. Ctrl-C print
 	set.Var(flagvalue.Seed(&o.Seed), "seed", "without --time, one seed gives one result")
 	set.Var(flagvalue.Count(&o.Threads, mostThreads), "threads", "use N threads (default one for each core)")
 	flagvalue.AddChoice(command, &o.Kernel, "kernel", "", "force a kernel of sa", []string{"avx512", "avx2", "go"})
-	set.Var(flagvalue.Path(&c.start), "init", "start from the values in a JSON report")
+	set.Var(flagvalue.Path(&c.start), "init", "start from the values in a JSON report, or from the best of some samples")
 	set.Var(flagvalue.Path(&c.samples), "samples", "write the reads as a dimod SampleSet")
 	c.output = addReportFlags(command)
 	c.input = input.AddFlags(command)
@@ -148,10 +148,8 @@ func (c *runCommand) optionsFor(in *input.Input) (backends.Options, error) {
 	if c.start == "" {
 		return options, nil
 	}
-	name, content, err := in.Files.Read(c.start)
-	if err == nil {
-		options.Start, err = in.Encode(name, content)
-	}
+	var err error
+	options.Start, err = readStart(in, c.start)
 	return options, err
 }
 

@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/quboc/quboc/internal/syntax"
 	"github.com/quboc/quboc/internal/textfile"
 )
 
@@ -39,14 +41,37 @@ func (in *Input) ValueOf(bit bool) int {
 	return 0
 }
 
-// Encode returns the bits of a report's values. The file may also hold the values alone.
+// Encode returns the bits of a report's values. The file may also hold the values alone and, for a model
+// too, a value for each bit by its label, as one of dimod's samples has them.
 func (in *Input) Encode(name string, content []byte) ([]bool, error) {
-	if in.Model != nil {
-		return in.Model.Encode(name, content)
+	if in.Model == nil {
+		values, err := readValues(content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: expected a report, or an object with a value for each label: %w", name, err)
+		}
+		return in.encodeLabels(name, values)
 	}
-	values, err := readValues(content)
+	bits, err := in.Model.Encode(name, content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: expected a report, or an object with a value for each label: %w", name, err)
+		if values, unreadable := readValues(content); unreadable == nil && in.namesBits(values) {
+			return in.encodeLabels(name, values)
+		}
+	}
+	return bits, err
+}
+
+// namesBits reports whether values has the label of a bit that is not also the name of a variable.
+func (in *Input) namesBits(values map[string]any) bool {
+	return slices.ContainsFunc(in.Keys(), func(key string) bool {
+		_, given := values[key]
+		return given && (!syntax.IsName(key) || strings.HasPrefix(key, "_"))
+	})
+}
+
+func (in *Input) encodeLabels(name string, values map[string]any) ([]bool, error) {
+	low := in.ValueOf(false)
+	if in.Model != nil && slices.Contains(slices.Collect(maps.Values(values)), any(-1.0)) { // of an export with spins
+		low = -1
 	}
 	bits := make([]bool, in.Problem.Bits())
 	for i, key := range in.Keys() {
@@ -54,8 +79,8 @@ func (in *Input) Encode(name string, content []byte) ([]bool, error) {
 		if !given {
 			return nil, fmt.Errorf("%s has no value for %q", name, key)
 		}
-		if bits[i] = value == 1.0; !bits[i] && value != float64(in.ValueOf(false)) {
-			return nil, fmt.Errorf("%s: the value of %q is neither %d nor 1", name, key, in.ValueOf(false))
+		if bits[i] = value == 1.0; !bits[i] && value != float64(low) {
+			return nil, fmt.Errorf("%s: the value of %q is neither %d nor 1", name, key, low)
 		}
 		delete(values, key)
 	}
