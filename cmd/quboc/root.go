@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -40,6 +41,14 @@ It exits with 0 for a solution, 1 for none, and 2 for an error.`,
 	)
 	for _, command := range root.Commands() {
 		command.Flags().SortFlags = false
+	}
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Left to itself, it prints its help for an unknown shell and succeeds, and the shell then runs that text.
+		completion.Args = cobra.ArbitraryArgs
+		completion.RunE = func(*cobra.Command, []string) error {
+			return errors.New("completion takes one of bash, zsh, fish, powershell")
+		}
 	}
 	root.SetVersionTemplate("quboc {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
