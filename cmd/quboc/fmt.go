@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quboc/quboc/backends/formats"
 	"github.com/quboc/quboc/cmd/quboc/internal/draw"
 	"github.com/quboc/quboc/cmd/quboc/internal/flagvalue"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
@@ -74,6 +75,9 @@ func (c *fmtCommand) format(path string) error {
 	name, content, err := c.files.Read(path)
 	if err != nil {
 		return err
+	}
+	if format, err := formats.Detect(name, content); err == nil { // qbsolv's files end in .qubo too
+		return fmt.Errorf("%s is a bare QUBO (%s), and only a model has a layout", name, format)
 	}
 	formatted, err := lang.Format(name, content, lang.MaxNesting(cmp.Or(c.nesting, syntax.DefaultMaxNesting)))
 	switch {
