@@ -10,6 +10,7 @@ import (
 type decodeCommand struct {
 	input  *input.Flags
 	output *reportFlags
+	top    int
 }
 
 func newDecodeCommand() *cobra.Command {
@@ -27,6 +28,7 @@ of run --json, whose values may have been edited.`,
 		Args: takes("MODEL", "SAMPLES"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0], args[1]) },
 	}
+	addTopFlag(command, &c.top)
 	c.output = addReportFlags(command)
 	c.input = input.AddFlags(command)
 	return command
@@ -48,7 +50,7 @@ func (c *decodeCommand) run(modelPath, samplesPath string) error {
 	if err != nil {
 		return err
 	}
-	r, err := report.OfSamples(in, name, samples)
+	r, err := report.OfSamples(in, name, samples, c.top)
 	if err != nil {
 		return err
 	}

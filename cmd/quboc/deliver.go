@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,10 @@ func addReportFlags(command *cobra.Command) *reportFlags {
 	set.VarP(flagvalue.Path(&f.path), "output", "o", "write to this file instead of standard output")
 	addPageFlag(command, &f.page)
 	return f
+}
+
+func addTopFlag(command *cobra.Command, top *int) {
+	command.Flags().Var(flagvalue.Count(top, math.MaxInt32), "top", "list the N best distinct solutions")
 }
 
 func addPageFlag(command *cobra.Command, path *string) {

@@ -70,7 +70,7 @@ With no flags it looks for a good answer for a few seconds at most. Ctrl-C print
 	flagvalue.AddChoice(command, &c.solver, "solver", "", "the solver", slices.Sorted(maps.Keys(solvers)))
 	set.Var(flagvalue.Duration(&o.Time), "time", "search for this long, such as 10s")
 	set.Var(flagvalue.Optional(&o.Target), "target", "stop at a solution whose objective is this good")
-	set.Var(flagvalue.Count(&o.Top, math.MaxInt32), "top", "list the N best distinct solutions")
+	addTopFlag(command, &o.Top)
 	set.BoolVar(&o.All, "all", false, "count every optimal solution")
 	set.Var(flagvalue.Count(&o.Reads, math.MaxInt32), "reads", "anneal exactly N times")
 	set.Var(flagvalue.Count(&o.Sweeps, math.MaxInt32), "sweeps", "make each anneal N sweeps long")

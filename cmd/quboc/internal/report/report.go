@@ -20,7 +20,7 @@ type Report struct {
 	Answers  []*Answer
 	Warnings lang.Diagnostics
 
-	Options backends.Options // of run
+	Options backends.Options // of run; decode has only Top
 	Result  *backends.Result // of run; nil for decode
 	Tally   *Tally           // of decode; nil for run
 }

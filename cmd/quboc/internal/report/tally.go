@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/formats"
@@ -31,13 +32,13 @@ type Frequency struct {
 }
 
 // OfSamples judges samples whose columns are the input's bits. The best is the solution with the best
-// objective or, if there is none, the point of lowest energy.
-func OfSamples(in *input.Input, name string, samples *formats.Samples) (*Report, error) {
+// objective or, if there is none, the point of lowest energy. With top above 0, so many distinct solutions are listed.
+func OfSamples(in *input.Input, name string, samples *formats.Samples, top int) (*Report, error) {
 	if len(samples.Rows) == 0 {
 		return nil, fmt.Errorf("%s holds no samples", name)
 	}
-	r := &Report{Input: in, Tally: &Tally{}}
-	var best, lowestBroken *Answer
+	r := &Report{Input: in, Options: backends.Options{Top: top}, Tally: &Tally{}}
+	var lowestBroken *Answer
 	for _, row := range samples.Rows {
 		row.Energy, row.Occurrences = in.Problem.Energy(row.Bits), max(row.Occurrences, 1)
 		answer, err := Judge(in, backends.Sample{Bits: row.Bits, Energy: row.Energy})
@@ -45,27 +46,47 @@ func OfSamples(in *input.Input, name string, samples *formats.Samples) (*Report,
 			return nil, err
 		}
 		r.Tally.add(row, answer.Solution)
-		if !answer.Solution.Feasible() {
-			if lowestBroken == nil || answer.Energy < lowestBroken.Energy {
-				lowestBroken = answer
-			}
-		} else if best == nil || cmp.Or(costOf(in, answer).Cmp(costOf(in, best)), cmp.Compare(answer.Energy, best.Energy)) < 0 {
-			best = answer
+		if answer.Solution.Feasible() {
+			r.keepIfAmongBest(answer)
+		} else if lowestBroken == nil || answer.Energy < lowestBroken.Energy {
+			lowestBroken = answer
 		}
 	}
 	slices.SortStableFunc(r.Tally.Statements, func(a, b Frequency) int { return cmp.Compare(b.Reads, a.Reads) })
-	r.Answers = []*Answer{cmp.Or(best, lowestBroken)}
+	if len(r.Answers) == 0 {
+		r.Answers = []*Answer{lowestBroken}
+	}
 	r.settle(backends.Unknown)
 	if samples.HasEnergies {
 		r.warnOfOtherEnergies(name, samples.Rows)
 	}
-	if best != nil && lowestBroken != nil {
+	if r.Solved() && lowestBroken != nil {
 		// A sampler may leave a solution's slack wrong, so its energy can be above its cost.
-		if cost := costOf(in, best).Float(); lowestBroken.Energy < cost && differ(lowestBroken.Energy, cost, 0) {
+		if cost := costOf(in, r.Answers[0]).Float(); lowestBroken.Energy < cost && differ(lowestBroken.Energy, cost, 0) {
 			r.warnOfLightWeights(lowestBroken, cost)
 		}
 	}
 	return r, nil
+}
+
+// keepIfAmongBest keeps the answers in order of cost and then of energy, and no two with the same values.
+func (r *Report) keepIfAmongBest(answer *Answer) {
+	cost, most := costOf(r.Input, answer), max(r.Options.Top, 1)
+	at := sort.Search(len(r.Answers), func(i int) bool {
+		return cmp.Or(cost.Cmp(costOf(r.Input, r.Answers[i])), cmp.Compare(answer.Energy, r.Answers[i].Energy)) < 0
+	})
+	isTwin := func(other *Answer) bool {
+		if r.Input.Model == nil {
+			return slices.Equal(answer.Bits, other.Bits)
+		}
+		return answer.Objective == other.Objective && slices.EqualFunc(answer.Solution.Values, other.Solution.Values,
+			func(a, b compiler.Named) bool { return a.Value.String() == b.Value.String() })
+	}
+	if at == most || slices.ContainsFunc(r.Answers[:at], isTwin) {
+		return
+	}
+	r.Answers = slices.Insert(slices.DeleteFunc(r.Answers, isTwin), at, answer)
+	r.Answers = r.Answers[:min(len(r.Answers), most)]
 }
 
 // costOf returns the objective to minimise, and 0 if there is none.
