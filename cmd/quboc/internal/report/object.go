@@ -12,6 +12,21 @@ import (
 // Object is a JSON object whose keys keep their order.
 type Object []Field
 
+// With returns the object with one more field.
+func (o Object) With(key string, value any) Object { return append(o, Field{key, value}) }
+
+// Texts is a list of strings as the value of a Field.
+type Texts []string
+
+// String returns the list as JSON.
+func (texts Texts) String() string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
 // Field is a key and its value: nil, a bool, a string, a number, a json.Number, a compiler.Value,
 // compiler.NamedValues, an Object or a slice of Objects. A number that is not finite is written as null.
 type Field struct {
