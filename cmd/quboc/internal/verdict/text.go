@@ -90,7 +90,7 @@ func (o *Outcome) conflict() string {
 	instances := o.Conflict.Instances
 	note := "time ran out, and fewer may conflict"
 	if o.Conflict.Smallest {
-		note = "no fewer conflict"
+		note = "no smaller set conflicts"
 	} else if o.Conflict.Irreducible {
 		note = "without any one of them the rest can hold"
 	}
