@@ -12,6 +12,7 @@ import (
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/anneal/internal/kernel"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/qubo"
 )
@@ -21,7 +22,8 @@ import (
 // Options.Reads and Options.Sweeps ask for exactly that work. Without them it varies the length and method
 // of its anneals, until Options.Time is up or else for an effort that the problem and the seed fix.
 // If Options.Kernel is empty, the environment variable QUBOC_KERNEL may name the kernel.
-func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (_ *backends.Result, err error) {
+	defer guard.Recover(&err)
 	if err := pool.CheckAnnealing(problem, options); err != nil {
 		return nil, err
 	}

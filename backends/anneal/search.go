@@ -10,6 +10,7 @@ import (
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/anneal/internal/kernel"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/qubo"
 )
@@ -77,16 +78,13 @@ func (s *search) run(ctx context.Context, kernelName string) error {
 	// The first job is done even if ctx has ended. More threads than cores would only take memory.
 	first, _ := s.plan.next()
 	cores := runtime.GOMAXPROCS(0)
-	var threads sync.WaitGroup
-	for range min(cmp.Or(s.options.Threads, cores), cores) - 1 {
-		threads.Go(func() {
-			if j, ok := s.take(ctx); ok {
-				work(graph.NewBatch(), j)
-			}
-		})
-	}
-	work(batch, first)
-	threads.Wait()
+	guard.Parallel(min(cmp.Or(s.options.Threads, cores), cores), stop, func(thread int) {
+		if thread == 0 {
+			work(batch, first)
+		} else if j, ok := s.take(ctx); ok {
+			work(graph.NewBatch(), j)
+		}
+	})
 	return nil
 }
 
@@ -94,14 +92,16 @@ func (s *search) run(ctx context.Context, kernelName string) error {
 // first it is left to finish unheeded, and the graph is nil.
 func (s *search) load(ctx context.Context, kernelName string) (kernel.Graph, error) {
 	var graph kernel.Graph
-	done := make(chan error, 1)
-	go func() {
+	layOut := func() (err error) {
+		defer guard.Recover(&err)
 		q, err := s.problem.Expand()
 		if err == nil && ctx.Err() == nil {
 			graph = kernel.Load(q, kernelName, !s.traits.constrained)
 		}
-		done <- err
-	}()
+		return err
+	}
+	done := make(chan error, 1)
+	go func() { done <- layOut() }()
 	select {
 	case err := <-done:
 		return graph, err

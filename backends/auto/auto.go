@@ -8,6 +8,7 @@ import (
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/anneal"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/backends/internal/search"
 	"github.com/quboc/quboc/backends/moves"
@@ -26,7 +27,8 @@ const (
 // Options.All asks for the exact solver, BetaRange or Kernel for sa, and Reads, Sweeps or KeepReads for the annealer
 // that suits the problem. Otherwise a small problem is solved exactly, and a larger one goes to the annealer that
 // does better in a short trial. Where there is provably no solution, Result.Best still holds a point that comes close.
-func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (_ *backends.Result, err error) {
+	defer guard.Recover(&err)
 	checked := options
 	checked.All = false
 	if err := pool.CheckAnnealing(problem, checked); err != nil {

@@ -12,6 +12,7 @@ import (
 	"runtime"
 
 	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/backends/moves/internal/ledger"
 	"github.com/quboc/quboc/backends/moves/internal/shape"
@@ -21,7 +22,8 @@ import (
 
 // Solve is a backends.Solver. A sweep is one move for each variable, where a one-hot group counts as one.
 // A read ends at the best point that it met.
-func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (*backends.Result, error) {
+func Solve(ctx context.Context, problem *qubo.Problem, options backends.Options) (_ *backends.Result, err error) {
+	defer guard.Recover(&err)
 	if err := pool.CheckAnnealing(problem, options); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/backends/moves/internal/ledger"
 	"github.com/quboc/quboc/internal/factored"
@@ -59,26 +60,22 @@ func (s *search) startClock(ctx context.Context) {
 func (s *search) run(ctx context.Context, threads int) {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
-	var workers sync.WaitGroup
-	for range threads {
-		workers.Go(func() {
-			var a *annealer
-			for {
-				read := int(s.begun.Add(1) - 1)
-				t, ok := s.effort.task(read)
-				if !ok || read > 0 && working.Err() != nil { // the first read always gives some point
-					return
-				}
-				if a == nil {
-					a = newAnnealer(s.plan, s.menu, max(s.options.Top, 1))
-				}
-				if s.deliver(ctx, read, s.read(working, a, read, t)) {
-					stop()
-				}
+	guard.Parallel(threads, stop, func(int) {
+		var a *annealer
+		for {
+			read := int(s.begun.Add(1) - 1)
+			t, ok := s.effort.task(read)
+			if !ok || read > 0 && working.Err() != nil { // the first read always gives some point
+				return
 			}
-		})
-	}
-	workers.Wait()
+			if a == nil {
+				a = newAnnealer(s.plan, s.menu, max(s.options.Top, 1))
+			}
+			if s.deliver(ctx, read, s.read(working, a, read, t)) {
+				stop()
+			}
+		}
+	})
 }
 
 // read runs one anneal. Under a time limit it cools at least fast enough to be cold when the time is up.

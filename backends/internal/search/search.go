@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/quboc/quboc/backends"
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/backends/internal/pool"
 	"github.com/quboc/quboc/backends/internal/search/crew"
 	"github.com/quboc/quboc/backends/internal/search/lift"
@@ -38,7 +39,8 @@ var errTooMany = errors.New("there are too many optimal solutions to count: at l
 
 // Run is exact.Solve for at most about the given work. Work is counted in steps, so where it runs out
 // depends on neither the machine nor the number of threads.
-func Run(ctx context.Context, problem *qubo.Problem, options backends.Options, work int64) (*backends.Result, error) {
+func Run(ctx context.Context, problem *qubo.Problem, options backends.Options, work int64) (_ *backends.Result, err error) {
+	defer guard.Recover(&err)
 	if options.Start != nil && len(options.Start) != problem.Bits() {
 		return nil, fmt.Errorf("the start has %d bits, but the problem has %d", len(options.Start), problem.Bits())
 	}

@@ -9,9 +9,9 @@ package crew
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 
+	"github.com/quboc/quboc/backends/internal/guard"
 	"github.com/quboc/quboc/internal/number"
 )
 
@@ -64,17 +64,12 @@ type Worker interface {
 // Round lets each worker do one shift.
 func (j *Job) Round(workers []Worker) {
 	var next atomic.Int64
-	takeShifts := func() {
+	skipTheRest := func() { next.Store(int64(len(workers))) }
+	guard.Parallel(min(j.Threads, len(workers)), skipTheRest, func(int) {
 		for i := next.Add(1); i <= int64(len(workers)); i = next.Add(1) {
 			workers[i-1].Work()
 		}
-	}
-	var helpers sync.WaitGroup
-	for range min(j.Threads, len(workers)) - 1 {
-		helpers.Go(takeShifts)
-	}
-	takeShifts()
-	helpers.Wait()
+	})
 }
 
 // Lane walks a part of the tree.

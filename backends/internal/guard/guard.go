@@ -1,0 +1,40 @@
+// Package guard turns a panic on any of a solver's goroutines into an error from Solve.
+// A caller cannot recover from another goroutine's panic, so without it a fault would end the caller's program.
+package guard
+
+import (
+	"fmt"
+	"sync"
+)
+
+// Recover, when deferred, ends a panic and reports it in err.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error in the solver, which is a fault in quboc: %v", cause)
+	}
+}
+
+// Parallel calls work for each of some threads, the first on the caller's own goroutine, and waits for them all.
+// If one panics, it calls stop to end the others early, and then raises that panic in the caller.
+func Parallel(threads int, stop func(), work func(thread int)) {
+	var first sync.Once
+	var fault any
+	watched := func(thread int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				first.Do(func() { fault = cause })
+				stop()
+			}
+		}()
+		work(thread)
+	}
+	var others sync.WaitGroup
+	for thread := 1; thread < threads; thread++ {
+		others.Go(func() { watched(thread) })
+	}
+	watched(0)
+	others.Wait()
+	if fault != nil {
+		panic(fault)
+	}
+}
