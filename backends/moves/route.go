@@ -11,9 +11,12 @@ func (w *walker) reroute() bool {
 	chain, i := w.stops[slot].chain, w.stops[slot].index
 	j := w.partner(chain, slot)
 	var s ledger.Splice
-	if w.random.coin() {
+	switch {
+	case chain.Directed() && w.random.below(4) > 0:
+		s = w.leapfrog(chain, i, j)
+	case w.random.coin():
 		s = w.turn(min(i, j), max(i, j))
-	} else {
+	default:
 		s = w.carry(i, j, len(chain.Slots))
 	}
 	if s.From < 0 || s.From > s.Cut || s.Cut >= s.To || s.To > len(chain.Slots) ||
@@ -43,6 +46,15 @@ func (w *walker) turn(first, last int) ledger.Splice {
 		first, last = first+1, last+1
 	}
 	return ledger.Splice{From: first, Cut: first, To: last, TurnSecond: true}
+}
+
+// leapfrog makes two stretches change places so that stop j follows stop i, and the stop before j gets a near
+// successor too. It turns nothing, which is dear on one-way costs (Kanellakis and Papadimitriou, 1980).
+func (w *walker) leapfrog(chain *ledger.Chain, i, j int) ledger.Splice {
+	stops := len(chain.Slots)
+	k := w.partner(chain, chain.Slots[(j+stops-1)%stops])
+	from, to := min(i+1, j, k), max(i+1, j, k)
+	return ledger.Splice{From: from, Cut: i + 1 + j + k - from - to, To: to}
 }
 
 // carry is an or-opt move: it puts a stretch that ends in stop i before or after stop j, with i next to j.

@@ -13,13 +13,16 @@ const nearest = 8
 // (Croes, 1958; Or, 1976).
 type Chain struct {
 	Slots []int32
-	Near  [][]int32 // by position: the others that are cheapest to have next to it
+	Near  [][]int32 // by position: the others that are cheapest to go to next
 
 	ring  bool
 	coef  int64
 	table *table
 	busy  []int32 // ascending indices of the slots that have other terms too
 }
+
+// Directed reports whether the cost of a leg depends on the way that it is travelled.
+func (c *Chain) Directed() bool { return c.table != c.table.transposed }
 
 // Splice rearranges part of a Chain: the stretches From..Cut and Cut..To, upper ends left out, change places,
 // and each may be turned round. With an empty first stretch it only turns the second.
@@ -103,8 +106,8 @@ func (b *builder) busy(t *slotTerms) bool {
 func (c *Chain) nearPositions() [][]int32 {
 	near := make([][]int32, c.table.cols)
 	for from := range near {
-		there, back := c.table.row(int64(from)), c.table.transposed.row(int64(from))
-		cost := func(to int32) int64 { return min(c.coef*there[to], c.coef*back[to]) }
+		there := c.table.row(int64(from))
+		cost := func(to int32) int64 { return c.coef * there[to] }
 		list := make([]int32, 0, nearest+1)
 		for to := range int32(len(near)) {
 			if int(to) == from || len(list) == nearest && cost(to) >= cost(list[nearest-1]) {
@@ -155,7 +158,7 @@ func (l *Ledger) spliceGain(c *Chain, s Splice) (gain int64) {
 		joint := s.From + s.To - s.Cut
 		gain += c.table.at(at(s.source(joint-1)), at(s.source(joint))) - c.table.at(at(s.Cut-1), at(s.Cut))
 	}
-	if c.table != c.table.transposed {
+	if c.Directed() {
 		if s.TurnFirst {
 			gain += l.turnGain(c, c.Slots[s.From:s.Cut])
 		}
