@@ -2,9 +2,11 @@ package auto_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -146,7 +148,7 @@ func TestReachesPublishedValues(t *testing.T) {
 			if c.data != "" {
 				options.Data = []compiler.DataFile{{Name: c.data, Content: read(t, testenv.Published(t, c.data))}}
 			}
-			model := compile(t, string(read(t, filepath.Join(testenv.Root(), "examples", c.model+".qubo"))), options)
+			model := example(t, c.model, options)
 			result := solve(t, model.Problem, backends.Options{Target: &c.target, Time: time.Minute})
 			solution, err := model.Judge(result.Best[0].Bits)
 			if last := result.History[len(result.History)-1]; err != nil || !solution.Feasible() || last.Objective != c.target {
@@ -163,4 +165,52 @@ func read(t *testing.T, path string) []byte {
 		t.Fatal(err)
 	}
 	return content
+}
+
+func TestFindsAHiddenOneWayTour(t *testing.T) {
+	const cities = 40
+	random := rand.New(rand.NewPCG(1, 1))
+	hidden, dist := random.Perm(cities), make([][]int, cities)
+	for i, city := range hidden {
+		dist[city] = randomSizes(random, cities)
+		dist[city][hidden[(i+1)%cities]] = 0
+	}
+	problem := example(t, "tsp", compiler.Options{Params: map[string]any{"dist": dist}}).Problem
+	if result := solve(t, problem, backends.Options{Reads: 2, Sweeps: 20_000}); result.Best[0].Energy != 0 {
+		t.Errorf("%s found a tour of %v, and the hidden one costs nothing", result.Solver, result.Best[0].Energy)
+	}
+}
+
+func TestLargeKnapsackIsNoWorseThanGreedy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under the race detector")
+	}
+	const items, capacity = 8000, 1_500_000
+	random := rand.New(rand.NewPCG(2, 2))
+	value, weight, order := randomSizes(random, items), randomSizes(random, items), random.Perm(items)
+	slices.SortFunc(order, func(a, b int) int { return value[b]*weight[a] - value[a]*weight[b] })
+	greedy, room := 0.0, capacity
+	for _, i := range order {
+		if weight[i] <= room {
+			greedy, room = greedy+float64(value[i]), room-weight[i]
+		}
+	}
+	params := map[string]any{"value": value, "weight": weight, "capacity": capacity}
+	result := solve(t, example(t, "knapsack", compiler.Options{Params: params}).Problem, backends.Options{Target: &greedy})
+	if got := -result.Best[0].Energy; got < greedy {
+		t.Errorf("%s packed %v, and greed packs %v", result.Solver, got, greedy)
+	}
+}
+
+func randomSizes(random *rand.Rand, count int) []int {
+	sizes := make([]int, count)
+	for i := range sizes {
+		sizes[i] = 1 + random.IntN(1000)
+	}
+	return sizes
+}
+
+func example(t *testing.T, name string, options compiler.Options) *compiler.Model {
+	t.Helper()
+	return compile(t, string(read(t, filepath.Join(testenv.Root(), "examples", name+".qubo"))), options)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/quboc/quboc/internal/factored"
 )
 
-// roundoff bounds the relative error of a relaxation's sums. None has 2^16 terms, of 2^-53 each.
-const roundoff = 0x1p-36
+// roundoff bounds the relative error of a relaxation's sums. None has 2^18 terms, of 2^-53 each.
+const roundoff = 0x1p-35
 
 // relaxation is one thread's copy of a bound that uses the constraints.
 type relaxation interface {
@@ -33,6 +33,7 @@ type Bounder struct {
 	store       *store.Store
 	relaxations []relaxation
 	leanings    []store.Truth // by variable: whether a two-valued one was at its last position in the latest linear program
+	linear      *linear       // the relaxation that last solved a linear program
 	surcharges  []int64       // laid out as Model.prices
 	base, limit int64         // the floor without relaxations, and the highest cost of interest
 }

@@ -1,7 +1,9 @@
 package bound
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/quboc/quboc/backends/internal/search/simplex"
 	"github.com/quboc/quboc/backends/internal/search/store"
@@ -66,6 +68,7 @@ func (l *linear) run(b *Bounder) bool {
 		return false
 	}
 	l.suggest(b)
+	b.linear = l
 	return true
 }
 
@@ -161,4 +164,32 @@ func (l *linear) suggest(b *Bounder) {
 	// Where rows need bits to be set, setting one decides more than clearing it.
 	d.Negated = value > float64(d.Position)+0.5 || c.needed && s.Size(c.v) == 2 && value > float64(d.Position)+fraction
 	b.suggest(d)
+}
+
+// Rounded returns decisions that fix the variables as the latest linear program has them, except for some
+// that it is least sure of: the core of Balas and Zemel ("An algorithm for large zero-one knapsack problems", 1980).
+func (b *Bounder) Rounded(core int) (decisions []store.Decision) {
+	l := b.linear
+	if l == nil {
+		return nil
+	}
+	var whole []int
+	for j, c := range l.columns {
+		value := l.solver.Value[j]
+		if !b.store.Fixed(c.v) && value == math.Round(value) && (c.position == wholePosition || value == 1) {
+			whole = append(whole, j)
+		}
+	}
+	sureness := func(j int) float64 { return math.Abs(l.solver.Reduced[j]) }
+	slices.SortStableFunc(whole, func(i, j int) int { return cmp.Compare(sureness(i), sureness(j)) })
+	b.store.Work += int64(32 * len(whole))
+	for _, j := range whole[min(core, len(whole)):] {
+		switch c := l.columns[j]; {
+		case c.position != wholePosition:
+			decisions = append(decisions, store.Decision{Var: c.v, Position: c.position})
+		case store.Listed(b.store.Problem.Variables[c.v]):
+			decisions = append(decisions, store.Decision{Var: c.v, Position: int64(l.solver.Value[j])})
+		}
+	}
+	return decisions
 }

@@ -11,7 +11,7 @@ import (
 // Limits on a linear program, whose tableau is dense.
 const (
 	maxTableau = 1 << 18
-	maxColumns = 1 << 14
+	maxColumns = 1 << 16
 )
 
 // program is the linear relaxation of the constraints that are sums of functions of one variable.

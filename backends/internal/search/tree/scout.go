@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/quboc/quboc/backends/internal/search/crew"
+	"github.com/quboc/quboc/backends/internal/search/propagate"
 	"github.com/quboc/quboc/backends/internal/search/scaled"
 	"github.com/quboc/quboc/backends/internal/search/store"
 	"github.com/quboc/quboc/internal/number"
@@ -15,15 +16,20 @@ const (
 	patience = 64
 	// A scout that meets the bar this often on one trip is creeping: it starts to ask for larger gains.
 	creeping = 8
+	// Each node costs a pass over the variables, so among this many a dive that fixes them one by one is slow.
+	manyVariables  = 2000
+	relaxationWork = 64 * crew.Shift // the most that is spent on reaching the root's relaxation
+	core           = 24              // variables that each trip near the linear relaxation opens beyond the last
 )
 
 // scout looks for solutions in short randomised trips from the root, because one early mistake can
-// hold a depth-first search up for ages. A trip is of one of three kinds:
+// hold a depth-first search up for ages. A trip is of one of four kinds:
 //
 //   - a plain restart, with lengths after Luby, Sinclair and Zuckerman ("Optimal speedup of Las Vegas
 //     algorithms", 1993). One that runs out of tree is a proof;
 //   - a search near the best solution, most of which is kept (Shaw, "Using constraint programming and
 //     local search methods to solve vehicle routing problems", 1998);
+//   - on a large problem, and ever more rarely, one near the solution of the linear relaxation;
 //   - a leap, which asks for twice the last gain, so that a cost of 10^15 does not fall one by one.
 type scout struct {
 	*walker
@@ -101,12 +107,28 @@ func (s *scout) setOut() {
 	bar.Cost = bar.Cost.Sub(s.leap)
 	s.setBar(bar)
 	s.restart(-scaled.Infinite)
-	if s.near {
+	switch {
+	case bits.OnesCount(uint(s.trips)) == 1 && s.hasCost && len(s.branchable) >= manyVariables && s.followRelaxation():
+		s.plain, s.near = false, false
+	case s.near:
 		s.keepMostOf(s.best())
-	} else if s.plain {
+	case s.plain:
 		s.restarts++
 		s.deadEnds *= luby(s.restarts)
 	}
+}
+
+// followRelaxation fixes most variables as the root's linear relaxation has them, and reports whether it fixed any.
+func (s *scout) followRelaxation() bool {
+	if s.settle(s.store.Work+relaxationWork) != propagate.Stable {
+		s.restart(-scaled.Infinite)
+		return false
+	}
+	decisions := s.bounder.Rounded(core * bits.Len(uint(s.trips)))
+	for _, d := range decisions {
+		s.descend(d, assumed)
+	}
+	return len(decisions) > 0
 }
 
 // keepMostOf fixes variables as in a solution, but for a run of neighbours or a random choice of them.
