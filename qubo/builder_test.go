@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/quboc/quboc/internal/factored/factoredtest"
 	"github.com/quboc/quboc/qubo"
 )
 
@@ -190,5 +191,20 @@ func TestFromMatrixRefusesAWrongShape(t *testing.T) {
 	}
 	if _, err := qubo.FromMatrix(mat.NewDense(2, 2, nil), 0, qubo.IndexLabels(3)); err == nil {
 		t.Error("3 labels were taken for 2 rows")
+	}
+}
+
+func TestEnergyOfTheWrongNumberOfBits(t *testing.T) {
+	q, err := qubo.FromMatrix(randomMatrix(1), 0, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := factoredtest.Wrap(factoredtest.Random(rand.New(rand.NewPCG(1, 0)), testBits))
+	for _, problem := range []*qubo.Problem{q.Problem(), p} {
+		for _, extra := range []int{-1, 1} {
+			if got := problem.Energy(slices.Repeat([]bool{true}, problem.Bits()+extra)); !math.IsNaN(got) {
+				t.Errorf("%+d bits give the energy %v", extra, got)
+			}
+		}
 	}
 }

@@ -13,6 +13,7 @@ type Label struct {
 // IndexLabel returns the integer label i.
 func IndexLabel(i int) Label { return Label{Text: strconv.Itoa(i), Literal: true} }
 
+// String returns the label's text.
 func (l Label) String() string { return l.Text }
 
 // IndexLabels returns the integer labels 0 to n-1.

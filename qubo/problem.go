@@ -1,6 +1,7 @@
 package qubo
 
 import (
+	"math"
 	"sync"
 
 	"github.com/quboc/quboc/internal/factored"
@@ -43,9 +44,13 @@ func (p *Problem) Label(i int) Label {
 }
 
 // Energy returns what the expanded QUBO gives for one entry per bit, without expanding it.
+// Any other length gives NaN.
 func (p *Problem) Energy(bits []bool) float64 {
 	if p.bare != nil {
 		return p.bare.Energy(bits)
+	}
+	if len(bits) != p.Bits() {
+		return math.NaN()
 	}
 	return factored.Of(p).Energy.Value(bits)
 }

@@ -2,6 +2,8 @@
 // text, and the expanded QUBO, which annealing machines take.
 package qubo
 
+import "math"
+
 // QUBO is offset + Σ linear[i]·x[i] + Σ coupler[i][j]·x[i]·x[j] over bits x, each pair i < j once.
 // It is immutable, and to be minimised.
 type QUBO struct {
@@ -37,8 +39,11 @@ func (q *QUBO) Row(i int) (columns []int32, coefs []float64) {
 	return q.columns[start:end:end], q.coefs[start:end:end]
 }
 
-// Energy returns the value of q, offset included, for one entry per bit.
+// Energy returns the value of q, offset included, for one entry per bit. Any other length gives NaN.
 func (q *QUBO) Energy(bits []bool) float64 {
+	if len(bits) != q.Bits() {
+		return math.NaN()
+	}
 	total := q.offset
 	for i, set := range bits {
 		if !set {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/backends/exact"
-	"github.com/quboc/quboc/internal/energy"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/factored/factoredtest"
 	"github.com/quboc/quboc/internal/number"
@@ -18,14 +17,12 @@ import (
 
 var effort = flag.Uint64("effort", 1, "multiplies the number of random problems")
 
-func seeds(usual uint64) uint64 { return usual * *effort }
-
-func wrap(p *factored.Problem) *qubo.Problem {
-	bits := p.LayOutBits()
-	p.Energy = &energy.Function{Bits: bits, Declared: bits}
-	problem := &qubo.Problem{}
-	factored.Attach(problem, func() *factored.Problem { return p })
-	return problem
+// seeds is fewer with -short, for the race detector, which is many times slower.
+func seeds(usual uint64) uint64 {
+	if testing.Short() {
+		return usual / 8
+	}
+	return usual * *effort
 }
 
 func solve(t testing.TB, problem *qubo.Problem, options backends.Options) *backends.Result {
@@ -74,7 +71,7 @@ func agreeWithEnumeration(t *testing.T, seed uint64, problem *qubo.Problem) {
 
 func TestRandomProblems(t *testing.T) {
 	for seed := range seeds(3000) {
-		agreeWithEnumeration(t, seed, wrap(factoredtest.Random(rand.New(rand.NewPCG(seed, 1)), 7)))
+		agreeWithEnumeration(t, seed, factoredtest.Wrap(factoredtest.Random(rand.New(rand.NewPCG(seed, 1)), 7)))
 	}
 }
 
@@ -120,6 +117,6 @@ func TestAwkwardNumbers(t *testing.T) {
 				c.High = c.Low.Add(width)
 			}
 		}
-		agreeWithEnumeration(t, seed, wrap(p))
+		agreeWithEnumeration(t, seed, factoredtest.Wrap(p))
 	}
 }

@@ -3,11 +3,9 @@ package moves
 import (
 	"math/rand/v2"
 
-	"github.com/quboc/quboc/internal/energy"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/factored/factoredtest"
 	"github.com/quboc/quboc/internal/number"
-	"github.com/quboc/quboc/qubo"
 )
 
 // families make random problems that are small enough to enumerate, one for each structure that moves look for.
@@ -38,15 +36,6 @@ func generate(family string, seed uint64) *factored.Problem {
 func newDraft(seed uint64) *draft {
 	cost := &factored.Expr{}
 	return &draft{rand.New(rand.NewPCG(seed, 1)), &factored.Problem{Costs: []factored.Cost{{Expr: cost}}}, cost}
-}
-
-// wrap gives a problem bits without penalties, which is all that moves need.
-func wrap(p *factored.Problem) *qubo.Problem {
-	bits := p.LayOutBits()
-	p.Energy = &energy.Function{Bits: bits, Declared: bits}
-	problem := &qubo.Problem{}
-	factored.Attach(problem, func() *factored.Problem { return p })
-	return problem
 }
 
 func (d *draft) declare(count int, domain *factored.Domain, encoding factored.Encoding) []factored.Var {

@@ -22,7 +22,7 @@ func TestFindsTheOptimum(t *testing.T) {
 		for seed := range uint64(12) {
 			p := generate(family, seed)
 			lowest, optima := factoredtest.Optima(p)
-			result := solve(t, wrap(p), backends.Options{Seed: seed, Reads: 8, Sweeps: 1000})
+			result := solve(t, factoredtest.Wrap(p), backends.Options{Seed: seed, Reads: 8, Sweeps: 1000})
 			best := p.Decode(result.Best[0].Bits)
 			switch {
 			case optima == nil && result.Status != backends.Unknown:

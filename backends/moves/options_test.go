@@ -31,7 +31,7 @@ func roughAssignment() *factored.Problem {
 }
 
 func TestThreadsDoNotMatter(t *testing.T) {
-	problem := wrap(roughAssignment())
+	problem := factoredtest.Wrap(roughAssignment())
 	target := solve(t, problem, backends.Options{Reads: 3, Sweeps: 300}).Best[0].Energy
 	for _, options := range []backends.Options{
 		{Reads: 9, Sweeps: 50, Top: 4, KeepReads: true}, {Target: &target, Top: 2, Seed: 3},
@@ -50,7 +50,7 @@ func TestThreadsDoNotMatter(t *testing.T) {
 
 func TestStatedWork(t *testing.T) {
 	p := roughAssignment()
-	problem := wrap(p)
+	problem := factoredtest.Wrap(p)
 	mean := func(betas [2]float64) (total float64) {
 		result := solve(t, problem, backends.Options{Reads: 7, Sweeps: 123, BetaRange: betas, KeepReads: true})
 		if result.Reads != 7 || result.Sweeps != 123 || len(result.Samples) != 7 || result.Stop != backends.Finished {
@@ -80,7 +80,7 @@ func TestTopListsTheBest(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		for _, sample := range solve(t, wrap(p), backends.Options{Top: top}).Best {
+		for _, sample := range solve(t, factoredtest.Wrap(p), backends.Options{Top: top}).Best {
 			got = append(got, sample.Energy)
 		}
 		if !slices.Equal(got, want[:top]) {
@@ -91,7 +91,7 @@ func TestTopListsTheBest(t *testing.T) {
 
 func TestStart(t *testing.T) {
 	p := roughAssignment()
-	problem := wrap(p)
+	problem := factoredtest.Wrap(p)
 	good := solve(t, problem, backends.Options{Reads: 1, Sweeps: 3000}).Best[0]
 	damaged := p.Decode(good.Bits)
 	damaged[0], damaged[1] = factored.Invalid, factored.Invalid
@@ -108,7 +108,7 @@ func TestStart(t *testing.T) {
 }
 
 func TestStops(t *testing.T) {
-	problem := wrap(roughAssignment())
+	problem := factoredtest.Wrap(roughAssignment())
 	if result := solve(t, problem, backends.Options{Time: 20 * time.Millisecond}); result.Stop != backends.TimeUp || len(result.Best) != 1 {
 		t.Errorf("a time limit gave %s and %d samples", result.Stop, len(result.Best))
 	}
@@ -135,7 +135,7 @@ func TestHugeDomains(t *testing.T) {
 	d.require(factored.Constraint{Kind: factored.Within, Expr: sum, Low: number.Int(8), High: number.Int(8)})
 	d.cost.Squares = []factored.Square{{Coef: number.One, Inner: first, Low: number.Int(aim), High: number.Int(aim)}}
 	zero := 0.0
-	got := d.Decode(solve(t, wrap(d.Problem), backends.Options{Target: &zero}).Best[0].Bits)
+	got := d.Decode(solve(t, factoredtest.Wrap(d.Problem), backends.Options{Target: &zero}).Best[0].Bits)
 	if want := (factored.Assignment{aim, (3*aim - 8) / 2}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -162,17 +162,17 @@ func TestNothingToMove(t *testing.T) {
 	d := newDraft(1)
 	d.declare(2, factored.Interval(7, 7), factored.Log)
 	d.cost.Constant = number.Int(4)
-	if result := solve(t, wrap(d.Problem), backends.Options{}); result.Status != backends.Feasible || result.Best[0].Energy != 4 {
+	if result := solve(t, factoredtest.Wrap(d.Problem), backends.Options{}); result.Status != backends.Feasible || result.Best[0].Energy != 4 {
 		t.Errorf("got %+v", result)
 	}
 	d.require(factored.Constraint{Kind: factored.Forbid, Products: [][]factored.Factor{{}}})
-	if result := solve(t, wrap(d.Problem), backends.Options{}); result.Status != backends.Unknown || len(result.Best) != 1 {
+	if result := solve(t, factoredtest.Wrap(d.Problem), backends.Options{}); result.Status != backends.Unknown || len(result.Best) != 1 {
 		t.Errorf("with a constraint that never holds, got %+v", result)
 	}
 }
 
 func TestRefusesAll(t *testing.T) {
-	if _, err := Solve(t.Context(), wrap(roughAssignment()), backends.Options{All: true}); err == nil {
+	if _, err := Solve(t.Context(), factoredtest.Wrap(roughAssignment()), backends.Options{All: true}); err == nil {
 		t.Error("an annealer claims to count all optima")
 	}
 }
