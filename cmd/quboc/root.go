@@ -50,6 +50,13 @@ It exits with 0 for a solution, 1 for none, and 2 for an error.`,
 			return errors.New("completion takes one of bash, zsh, fish, powershell")
 		}
 	}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, args []string) error {
+			_, _, err := root.Find(args)
+			return err
+		}
+	}
 	root.SetVersionTemplate("quboc {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	return root
