@@ -44,11 +44,21 @@ func (u *Unit) index(e *syntax.Index) Code {
 	// In x[t, b], inside a loop over b, x[t] is found once for the whole loop.
 	id := u.scope.memos
 	u.scope.memos++
+	last, endsInLocal := u.localIn(written[len(written)-1].Index)
+	endsInLocal = endsInLocal && steady == len(written)-1
 	return func(m *Machine) value.Value {
 		memo, current := m.memo(id)
 		if !current {
 			v, taken, _ := descend(m, list(m), subscripts[:steady])
 			memo = m.remember(id, v, taken)
+		}
+		if memo.taken == len(subscripts) {
+			return memo.value
+		}
+		if row := memo.value.List(); endsInLocal && memo.taken == steady && row != nil {
+			if position, ok := m.stack[m.base+last.slot].Small(); ok && uint64(position) < uint64(row.Len()) {
+				return row.At(int(position))
+			}
 		}
 		return indexed(m, memo.value, subscripts[memo.taken:], e.Span)
 	}

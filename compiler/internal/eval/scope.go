@@ -110,12 +110,22 @@ func (u *Unit) bind(name string) local {
 	return u.locals[len(u.locals)-1]
 }
 
-func (u *Unit) ident(name *syntax.Ident) Code {
-	for _, l := range slices.Backward(u.locals) {
-		if l.name == name.Name {
-			slot := l.slot
-			return func(m *Machine) value.Value { return m.stack[m.base+slot] }
+// localIn returns the loop variable or argument that an expression is, if it is just that.
+func (u *Unit) localIn(e syntax.Expr) (local, bool) {
+	if name, ok := e.(*syntax.Ident); ok {
+		for _, l := range slices.Backward(u.locals) {
+			if l.name == name.Name {
+				return l, true
+			}
 		}
+	}
+	return local{}, false
+}
+
+func (u *Unit) ident(name *syntax.Ident) Code {
+	if l, ok := u.localIn(name); ok {
+		slot := l.slot
+		return func(m *Machine) value.Value { return m.stack[m.base+slot] }
 	}
 	g := u.scope.globals[name.Name]
 	if g == nil {
