@@ -31,6 +31,14 @@ func eightDigits(v uint32) uint64 {
 	return uint64(fourDigits[v/10000]) | uint64(fourDigits[v%10000])<<32
 }
 
+// putDigits stores v < 10^8 at buf[at:], in a whole word, and returns where it ends.
+func putDigits(buf []byte, at int, v uint32) int {
+	digits := eightDigits(v)
+	zeros := bits.TrailingZeros64(digits|1<<56) & 56
+	binary.LittleEndian.PutUint64(buf[at:at+8], (digits|zeroDigits)>>zeros)
+	return at + 8 - zeros>>3
+}
+
 // putWhole stores v, whose size is below maxWhole, at buf[at:] and returns where it ends.
 // It may overwrite 17 bytes.
 func putWhole(buf []byte, at int, v int64) int {
@@ -41,10 +49,7 @@ func putWhole(buf []byte, at int, v int64) int {
 	if size >= 1e8 {
 		first = size / 1e8
 	}
-	digits := eightDigits(uint32(first))
-	zeros := bits.TrailingZeros64(digits|1<<56) / 8
-	binary.LittleEndian.PutUint64(buf[at:], (digits|zeroDigits)>>(8*zeros&63))
-	at += 8 - zeros
+	at = putDigits(buf, at, uint32(first))
 	if size >= 1e8 {
 		binary.LittleEndian.PutUint64(buf[at:], eightDigits(uint32(size%1e8))|zeroDigits)
 		at += 8
@@ -168,11 +173,18 @@ func (l *numberList) writeValues(o *output, values []float64, scale float64) {
 		for _, value := range values[:n] {
 			value *= scale
 			whole := int64(value)
-			if size := uint64(max(whole, -whole)); size < uint64(len(small)) && float64(whole) == value {
-				buf[at] = '-'
-				at = putSmall(buf, at+int(uint64(whole)>>63), small[size])
-			} else {
+			size := uint64(max(whole, -whole))
+			if size >= 1e8 || float64(whole) != value {
 				at = l.putOther(buf, at, value)
+				continue
+			}
+			buf[at] = '-'
+			if at += int(uint64(whole) >> 63); size < uint64(len(small)) {
+				at = putSmall(buf, at, small[size])
+			} else {
+				at = putDigits(buf, at, uint32(size))
+				buf[at] = ','
+				at++
 			}
 		}
 		o.buf, values = buf[:at], values[n:]

@@ -24,7 +24,7 @@ type Scanner struct {
 // Scanner returns a new Scanner of r.
 func (r *Rows) Scanner() *Scanner {
 	words := len(r.Linear)/64 + 1
-	return &Scanner{rows: r, sums: make([]float64, len(r.Linear)), marks: make([]uint64, words), touched: make([]int32, words+1)}
+	return &Scanner{rows: r, sums: make([]float64, 64*words), marks: make([]uint64, words), touched: make([]int32, words+1)}
 }
 
 // AppendRow appends the later bits that a bit is coupled to, ascending, and their coefficients. None is 0.
@@ -33,18 +33,44 @@ func (s *Scanner) AppendRow(columns []int32, coefs []float64, row int) ([]int32,
 	for _, p := range s.rows.piecesOf(row) {
 		s.addPiece(&s.rows.parts[p.part], p)
 	}
-	sums, marks := s.sums, s.marks
-	for _, word := range s.touchedInOrder() {
-		for rest := marks[word]; rest != 0; rest &= rest - 1 {
-			column := word<<6 | int32(bits.TrailingZeros64(rest))
-			if sum := sums[column]; sum != 0 {
-				columns, coefs = append(columns, column), append(coefs, sum)
-				sums[column] = 0
+	words, before, marked := s.touchedInOrder(), len(columns), 0
+	for _, word := range words {
+		marked += bits.OnesCount64(s.marks[word])
+	}
+	if before+marked > min(cap(columns), cap(coefs)) { // room for just the sums that did not cancel is enough
+		marked = s.countNonzero(words)
+		columns, coefs = slices.Grow(columns, marked), slices.Grow(coefs, marked)
+	}
+	end := before + s.drain(words, columns[before:before+marked], coefs[before:before+marked])
+	return columns[:end], coefs[:end]
+}
+
+func (s *Scanner) countNonzero(words []int32) (count int) {
+	for _, word := range words {
+		for rest := s.marks[word]; rest != 0; rest &= rest - 1 {
+			if s.sums[int(word)<<6|bits.TrailingZeros64(rest)] != 0 {
+				count++
 			}
 		}
-		marks[word] = 0
 	}
-	return columns, coefs
+	return count
+}
+
+// drain moves the sums that are not 0 out of the scratch row, and counts them. It calls nothing, so that
+// its loop stays in registers.
+func (s *Scanner) drain(words, columns []int32, coefs []float64) (count int) {
+	coefs = coefs[:len(columns)]
+	for _, word := range words {
+		sums := (*[64]float64)(s.sums[int(word)<<6:])
+		for rest := s.marks[word]; rest != 0; rest &= rest - 1 {
+			if k := bits.TrailingZeros64(rest) & 63; math.Float64bits(sums[k])<<1 != 0 {
+				columns[count], coefs[count], sums[k] = word<<6|int32(k), sums[k], 0
+				count++
+			}
+		}
+		s.marks[word] = 0
+	}
+	return count
 }
 
 // touchedInOrder sorts the touched words, by reading them off the bitmap if they lie close together.
@@ -102,30 +128,47 @@ func (s *Scanner) addPiece(part *Part, p piece) {
 }
 
 func (s *Scanner) addPairs(scale float64, pairs []Pair) {
-	sums, marks, touched, count := s.sums, s.marks, s.touched, s.count
+	// Neighbours mostly share a word of marks, which is then stored once for them all.
+	sums, word, mask := s.sums, pairs[0].B.Bit()>>6, uint64(0)
 	for _, pair := range pairs {
 		bit := pair.B.Bit()
 		sums[bit] += signed(pair.A^pair.B, scale*pair.Coef)
-		count = mark(marks, touched, count, bit>>6, 1<<(bit&63))
+		if bit>>6 != word {
+			s.count, word, mask = mark(s.marks, s.touched, s.count, word, mask), bit>>6, 0
+		}
+		mask |= 1 << (bit & 63)
 	}
-	s.count = count
+	s.count = mark(s.marks, s.touched, s.count, word, mask)
 }
 
 // addLits adds scale times each literal and its coefficient, which is 1 if there are no coefs.
 func (s *Scanner) addLits(scale float64, lits []Lit, coefs []float64) {
+	if len(lits) > 0 && int(lits[len(lits)-1].Bit()-lits[0].Bit()) == len(lits)-1 {
+		addUnbroken(s.sums[lits[0].Bit():], scale, lits, coefs)
+		s.markRun(lits[0].Bit(), len(lits))
+		return
+	}
 	sums, marks, touched, count := s.sums, s.marks, s.touched, s.count
-	unbroken := len(lits) > 0 && int(lits[len(lits)-1].Bit()-lits[0].Bit()) == len(lits)-1
 	for k, lit := range lits {
 		bit, coef := lit.Bit(), scale
 		if k < len(coefs) {
 			coef *= coefs[k]
 		}
-		if sums[bit] += signed(lit, coef); !unbroken {
-			count = mark(marks, touched, count, bit>>6, 1<<(bit&63))
-		}
+		sums[bit] += signed(lit, coef)
+		count = mark(marks, touched, count, bit>>6, 1<<(bit&63))
 	}
-	if s.count = count; unbroken {
-		s.markRun(lits[0].Bit(), len(lits))
+	s.count = count
+}
+
+// addUnbroken is addLits for consecutive bits, whose sums come first.
+func addUnbroken(sums []float64, scale float64, lits []Lit, coefs []float64) {
+	sums = sums[:len(lits)]
+	for k, lit := range lits {
+		coef := scale
+		if k < len(coefs) {
+			coef *= coefs[k]
+		}
+		sums[k] += signed(lit, coef)
 	}
 }
 
