@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/quboc/quboc/internal/bulk"
 	"github.com/quboc/quboc/internal/energy"
 	"github.com/quboc/quboc/internal/factored"
 )
@@ -49,7 +50,7 @@ func expand(f *energy.Function) (*QUBO, *energy.Fault) {
 		q.starts[row+1] += q.starts[row]
 	}
 	q.labels = make([]Label, f.Bits)
-	q.columns, q.coefs = make([]int32, q.starts[f.Bits]), make([]float64, q.starts[f.Bits])
+	q.columns, q.coefs = bulk.Make[int32](q.starts[f.Bits]), bulk.Make[float64](q.starts[f.Bits])
 	lengths := make([]int32, f.Bits)
 	finite := e.eachRow(func(w *rowWorker, row int) bool {
 		q.labels[row].Text = f.Label(row)

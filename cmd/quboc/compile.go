@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -86,7 +86,7 @@ func keepOnlyEnergy(problem *factored.Problem) {
 		pieces += len(rule.Constraints)
 	}
 	if problem.Costs, problem.Rules = nil, nil; pieces > worthACollection {
-		runtime.GC()
+		debug.FreeOSMemory() // the freed pieces are too small for the QUBO's arrays to reuse
 	}
 }
 

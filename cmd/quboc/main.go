@@ -33,7 +33,10 @@ var errNegative = errors.New("the answer is negative")
 // errPrinted ends a command that has printed its own errors.
 var errPrinted = errors.New("the errors are printed")
 
-func main() { os.Exit(exitCode(newRootCommand().Execute)) }
+func main() {
+	postponeFirstCollection()
+	os.Exit(exitCode(newRootCommand().Execute))
+}
 
 // exitCode runs a command, prints its error, and returns the code to exit with.
 func exitCode(command func() error) int {

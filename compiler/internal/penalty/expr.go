@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/quboc/quboc/internal/bulk"
 	"github.com/quboc/quboc/internal/energy"
 	"github.com/quboc/quboc/internal/factored"
 	"github.com/quboc/quboc/internal/number"
@@ -54,29 +55,12 @@ func (t *target) addPair(coef number.Number, x, y energy.Lit) {
 }
 
 // addWhole writes an expression as the whole of the current part.
-//
-// A large cost is mostly products of two plain literals. A counting sort puts those with the same first
-// bit side by side, so that each later pass reads a row in one run, and their slice never has to grow.
 func (b *builder) addWhole(e *factored.Expr) {
-	slots, singles := make([]int32, b.energy.Declared+1), 0
-	for _, factors := range e.Terms.All() {
-		if x, _, plain := b.plainPair(factors); plain {
-			slots[x.Bit()+1]++
-		} else if len(factors) == 1 {
-			singles++
-		}
-	}
-	for bit := range b.energy.Declared {
-		slots[bit+1] += slots[bit]
-	}
-	form := b.out.form
-	form.Linear, form.Pairs = make([]energy.Term, 0, singles), make([]energy.Pair, slots[b.energy.Declared], e.Terms.Len()-singles)
-	for coef, factors := range e.Terms.All() {
-		if x, y, plain := b.plainPair(factors); plain {
-			form.Pairs[slots[x.Bit()]] = energy.Pair{A: x, B: y, Coef: b.out.float(coef)}
-			slots[x.Bit()]++
-		} else {
-			b.addProduct(&b.out, coef, factors)
+	if b.addPlainPairs(&e.Terms) < e.Terms.Len() {
+		for coef, factors := range e.Terms.All() {
+			if _, _, plain := b.plainPair(factors); !plain {
+				b.addProduct(&b.out, coef, factors)
+			}
 		}
 	}
 	b.addLookups(&b.out, e)
@@ -85,6 +69,46 @@ func (b *builder) addWhole(e *factored.Expr) {
 			b.addSquare(s.Coef, b.innerOf(s.Inner), s.Low, s.High)
 		}
 	}
+}
+
+// addPlainPairs writes the products of two plain literals, which are most of a large cost, and counts them.
+// It leaves room for the other terms.
+//
+// Later passes read the pairs with the same first bit in one run, if they stand side by side. Loops mostly
+// give them so; otherwise they are written again, by a counting sort.
+func (b *builder) addPlainPairs(terms *factored.Terms) int {
+	const shortRun = 8
+	var pairs []energy.Pair
+	slots, others, singles, runs, row := make([]int32, b.energy.Declared+1), 0, 0, 0, int32(-1)
+	for coef, factors := range terms.All() {
+		x, y, plain := b.plainPair(factors)
+		if !plain {
+			if others++; len(factors) == 1 {
+				singles++
+			}
+			continue
+		}
+		if x.Bit() != row {
+			if runs, row = runs+1, x.Bit(); pairs == nil {
+				pairs = bulk.Make[energy.Pair](terms.Len() - singles)[:0]
+			}
+		}
+		pairs = append(pairs, energy.Pair{A: x, B: y, Coef: b.out.float(coef)})
+		slots[row+1]++
+	}
+	if runs*shortRun > len(pairs) {
+		for bit := range b.energy.Declared {
+			slots[bit+1] += slots[bit]
+		}
+		for coef, factors := range terms.All() {
+			if x, y, plain := b.plainPair(factors); plain {
+				pairs[slots[x.Bit()]] = energy.Pair{A: x, B: y, Coef: b.out.float(coef)}
+				slots[x.Bit()]++
+			}
+		}
+	}
+	b.out.form.Linear, b.out.form.Pairs = make([]energy.Term, 0, singles), slices.Grow(pairs, others-singles)
+	return len(pairs)
 }
 
 // plainPair returns a product's literals in order, if they are two and each is one declared bit.

@@ -65,18 +65,19 @@ func (m *meeting) scan(rows *energy.Rows, visit func(row int32, columns []int32,
 }
 
 func (m *meeting) addRow(row int32, columns []int32, coefs []float64) {
-	own, lines := m.cells[row], m.lines[:0]
-	for k, column := range columns {
-		coef, other := coefs[k], &m.cells[column]
+	own, lines, direction := m.cells[row], m.lines[:0], m.direction&1
+	cells, bits, into, ownLine := m.cells, m.bits[:len(m.cells)], m.into, own.lines[direction]
+	for k, coef := range coefs[:len(columns)] {
+		other := &cells[columns[k]]
 		if !(coef > 0) || other.grid != own.grid || own.excludes(other) {
 			continue
 		}
-		m.bits[column].add(own.lines[m.direction], coef)
-		if line := other.lines[m.direction]; coef > m.into[line] {
-			if m.into[line] == 0 {
+		bits[columns[k]].add(ownLine, coef)
+		if line := other.lines[direction]; coef > into[line] {
+			if into[line] == 0 {
 				lines = append(lines, line)
 			}
-			m.into[line] = coef
+			into[line] = coef
 		}
 	}
 	for _, line := range lines {
