@@ -43,13 +43,14 @@ type Rise struct {
 
 type batch[T lane] struct {
 	*graph[T]
-	fields [][Lanes]T
-	states []uint32 // a bit for each lane
-	flips  [maxGroup]flip
-	noise  []uint16
-	heat   heat
-	random rand.PCG
-	work   int64
+	fields  [][Lanes]T
+	states  []uint32 // a bit for each lane
+	flips   [maxGroup]flip
+	waiting []flip // made, but not yet carried beyond their block
+	noise   []uint16
+	heat    heat
+	random  rand.PCG
+	work    int64
 
 	cluster   []flip
 	clusterOf []uint32 // 0 for a bit that no cluster has reached
@@ -80,8 +81,12 @@ func (b *batch[T]) Reset(ctx context.Context, seed, stream uint64, start Start) 
 			row[l] = linear
 		}
 	}
+	defer b.settle()
 	first := 0
 	for _, end := range b.groups {
+		if first%blockBits == 0 {
+			b.settle()
+		}
 		flips := b.flips[:0]
 		for i := first; i < end; i++ {
 			if lanes := b.startingLanes(start, i); lanes != 0 {
@@ -110,8 +115,12 @@ func (b *batch[T]) startingLanes(start Start, bit int) uint32 {
 
 func (b *batch[T]) Sweep(ctx context.Context, temperature float64) {
 	b.heat = newHeat(b.scale.toLane(temperature), laneBits[T]())
+	defer b.settle()
 	first := 0
 	for _, end := range b.groups {
+		if first%blockBits == 0 {
+			b.settle()
+		}
 		noise := b.noise[b.random.Uint64()%noiseLength:]
 		if count := b.decide(b.fields[first:end], b.states[first:end], noise, &b.heat, first, b.flips[:]); count > 0 {
 			b.flip(b.flips[:count])
@@ -126,6 +135,12 @@ func (b *batch[T]) Sweep(ctx context.Context, temperature float64) {
 
 func (b *batch[T]) flip(flips []flip) {
 	visited := b.apply(b.fields, b.states, b.starts, b.neighbours, b.weights, flips)
+	if b.distant != nil {
+		b.waiting = append(b.waiting, flips...)
+	}
+	if b.dense {
+		visited = len(flips) * len(b.states) / 2 // in blocks, a field costs about half of what a neighbour does
+	}
 	b.work += workPerFlip*int64(len(flips)) + b.workPerNeighbour()*int64(visited)
 }
 

@@ -29,6 +29,9 @@ type graph[T lane] struct {
 	starts     []int
 	neighbours []uint32
 	weights    []T
+
+	dense   bool
+	distant []T // if not nil, the couplers between blocks, which the neighbours then lack
 }
 
 // Load lays q out for a kernel that Choose returned. With mayRound, fractions may be annealed in fixed
@@ -48,7 +51,7 @@ func Load(q *qubo.QUBO, kernel string, mayRound bool) Graph {
 
 func load[T lane](q *qubo.QUBO, kernel string, s scale) Graph {
 	n := q.Bits()
-	g := &graph[T]{steps: stepsOf[T](kernel), qubo: q, scale: s, linear: make([]T, n), starts: make([]int, n+1)}
+	g := &graph[T]{steps: stepsOf[T](kernel), qubo: q, scale: s, dense: isDense(q), linear: make([]T, n), starts: make([]int, n+1)}
 	colours, degrees := colour(q)
 	g.original = sortedBy(colours, sortedBy(degrees, identity(n)))
 	place, next := make([]uint32, n), make([]int, n) // by index in the QUBO
@@ -57,9 +60,13 @@ func load[T lane](q *qubo.QUBO, kernel string, s scale) Graph {
 		place[bit], next[bit] = uint32(i), g.starts[i]
 		g.starts[i+1] = g.starts[i] + int(degrees[bit])
 		g.linear[i] = toLane[T](s, q.Linear(int(bit)))
-		if end := i + 1; end == n || end-groupStart == maxGroup || colours[g.original[end]] != colours[bit] {
+		if end := i + 1; end == n || g.dense && end%blockBits == 0 || end-groupStart == maxGroup || colours[g.original[end]] != colours[bit] {
 			g.groups, groupStart = append(g.groups, end), end
 		}
+	}
+	if g.dense && g.spread != nil {
+		g.layOutBlocks(place)
+		return g
 	}
 	neighbours, weights := make([]uint32, 2*q.Couplers()), make([]T, 2*q.Couplers())
 	for i := range n {

@@ -7,8 +7,8 @@
 //
 // Whether a bit flips is a coin toss, which no branch predictor can learn. So the bits are renumbered
 // into groups without a coupler inside, and each group is swept in two steps: decide lists the flips
-// without a branch, and apply carries them to the neighbours. Only those two steps exist in assembly.
-// Their plain twins define them, and all three versions agree to the bit.
+// without a branch, and apply carries them to the neighbours. Only the steps exist in assembly.
+// The plain kernel defines them, and all three versions agree to the bit.
 package kernel
 
 import (
@@ -40,13 +40,15 @@ func laneBits[T lane]() int { return 8 * int(unsafe.Sizeof(T(0))) }
 // flip names a bit and, as a mask, the lanes in which it changes.
 type flip struct{ lanes, bit uint32 }
 
-// steps are the two halves of a sweep over one group.
+// steps are the parts of a sweep over one group.
 type steps[T lane] struct {
 	// decide fills flips for the bits from first on, whose fields and states it is given, and returns how
 	// many there are. It reads Lanes entries of noise for each bit.
 	decide func(fields [][Lanes]T, states []uint32, noise []uint16, heat *heat, first int, flips []flip) int
 	// apply makes the flips, and returns how many neighbours it visited.
 	apply func(fields [][Lanes]T, states []uint32, starts []int, neighbours []uint32, weights []T, flips []flip) int
+	// spread adds rows of a matrix to all fields, for flips that apply has made. The plain kernel has none: see dense.go.
+	spread func(fields [][Lanes]T, states []uint32, matrix []T, flips []flip)
 }
 
 // pick returns the steps for lanes of type T.

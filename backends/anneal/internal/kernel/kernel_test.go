@@ -76,6 +76,8 @@ func instances(t testing.TB, random *rand.Rand) []instance {
 		{"fractions", some(random.NormFloat64), 64, false, 1},
 		{"tiny", some(func() float64 { return 1e-200 * random.NormFloat64() }), 64, false, 1e-200},
 		{"dense fractions", randomQUBO(t, random, 150, 1, random.NormFloat64), 32, false, 5},
+		{"dense and small", randomQUBO(t, random, 130, 0.9, whole(1, 1)), 8, true, 3},
+		{"barely dense", randomQUBO(t, random, 4*blockBits+random.IntN(70), 0.55, whole(100, 1)), 16, true, 300},
 		{"fractions under penalties", randomQUBO(t, random, 150, 1, hidden), 64, false, 1e9},
 		{"limit of 8 bits", nearLimit(t, random, math.MaxInt8), 8, true, 100},
 		{"past 8 bits", nearLimit(t, random, math.MaxInt8+1), 16, true, 100},

@@ -8,10 +8,10 @@ import (
 
 func plainSteps[T lane]() steps[T] {
 	return pick[T](
-		steps[int8]{decideNarrow[int8], applyPacked[int8]},
-		steps[int16]{decideNarrow[int16], applyPacked[int16]},
-		steps[int32]{decideWide[int32, float32], applyEach[int32]},
-		steps[float64]{decideWide[float64, float64], applyEach[float64]},
+		steps[int8]{decide: decideNarrow[int8], apply: applyPacked[int8]},
+		steps[int16]{decide: decideNarrow[int16], apply: applyPacked[int16]},
+		steps[int32]{decide: decideWide[int32, float32], apply: applyEach[int32]},
+		steps[float64]{decide: decideWide[float64, float64], apply: applyEach[float64]},
 	)
 }
 

@@ -39,10 +39,10 @@ const maxFruitless = 5
 // can be taken from whichever read does better there. Clusters of bits in which they agree are tried too,
 // since in a problem without fields a read and its complement are the same solution.
 //
-// On a sparse graph this joins the best regions of all the reads. On a dense one there are no small
-// clusters, and it soon gives up.
+// On a sparse graph this joins the best regions of all the reads. Where there are no small clusters
+// it soon gives up, and on a dense graph it does not try.
 func (b *batch[T]) Recombine(ctx context.Context, budget int64) {
-	if ctx.Err() != nil {
+	if b.dense || ctx.Err() != nil {
 		return
 	}
 	if b.cluster == nil {

@@ -159,6 +159,101 @@ done:
 	MOVQ BX, ret+144(FP)
 	RET
 
+// func spreadInt8AVX512(fields [][32]int8, states []uint32, matrix []int8, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX2, AVX512BW, AVX512VL
+TEXT ·spreadInt8AVX512(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ     $0x04, CX
+	JS       done
+	MOVQ     fields_len+8(FP), DX
+	MOVL     (AX), DI
+	MOVL     4(AX), SI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(SI*4), BX
+	ANDL     DI, BX
+	XORL     BX, DI
+	KMOVD    DI, K1
+	VPMOVM2B K1, Y0
+	KMOVD    BX, K1
+	VPMOVM2B K1, Y1
+	VPSUBB   Y1, Y0, Y0
+	IMULQ    DX, SI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(SI*1), SI
+	MOVL     8(AX), R8
+	MOVL     12(AX), DI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(DI*4), BX
+	ANDL     R8, BX
+	XORL     BX, R8
+	KMOVD    R8, K1
+	VPMOVM2B K1, Y1
+	KMOVD    BX, K1
+	VPMOVM2B K1, Y2
+	VPSUBB   Y2, Y1, Y1
+	IMULQ    DX, DI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(DI*1), DI
+	MOVL     16(AX), R9
+	MOVL     20(AX), R8
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R8*4), BX
+	ANDL     R9, BX
+	XORL     BX, R9
+	KMOVD    R9, K1
+	VPMOVM2B K1, Y2
+	KMOVD    BX, K1
+	VPMOVM2B K1, Y3
+	VPSUBB   Y3, Y2, Y2
+	IMULQ    DX, R8
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R8*1), R8
+	MOVL     24(AX), R10
+	MOVL     28(AX), R9
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R9*4), BX
+	ANDL     R10, BX
+	XORL     BX, R10
+	KMOVD    R10, K1
+	VPMOVM2B K1, Y3
+	KMOVD    BX, K1
+	VPMOVM2B K1, Y4
+	VPSUBB   Y4, Y3, Y3
+	IMULQ    DX, R9
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R9*1), R9
+	ADDQ     $0x20, AX
+	MOVQ     fields_base+0(FP), R10
+	XORL     BX, BX
+
+row:
+	VPBROADCASTB (SI)(BX*1), Y4
+	VPBROADCASTB (DI)(BX*1), Y5
+	VPBROADCASTB (R8)(BX*1), Y6
+	VPBROADCASTB (R9)(BX*1), Y7
+	VMOVUPS      (R10), Y8
+	VPSIGNB      Y0, Y4, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y1, Y5, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y2, Y6, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y3, Y7, Y4
+	VPADDB       Y4, Y8, Y8
+	VMOVUPS      Y8, (R10)
+	ADDQ         $0x00000020, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
+	RET
+
 // func decideInt16AVX512(fields [][32]int16, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·decideInt16AVX512(SB), NOSPLIT, $0-120
@@ -281,6 +376,101 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadInt16AVX512(fields [][32]int16, states []uint32, matrix []int16, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·spreadInt16AVX512(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ     $0x04, CX
+	JS       done
+	MOVQ     fields_len+8(FP), DX
+	MOVL     (AX), DI
+	MOVL     4(AX), SI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(SI*4), BX
+	ANDL     DI, BX
+	XORL     BX, DI
+	KMOVD    DI, K1
+	VPMOVM2W K1, Z0
+	KMOVD    BX, K1
+	VPMOVM2W K1, Z1
+	VPSUBW   Z1, Z0, Z0
+	IMULQ    DX, SI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(SI*2), SI
+	MOVL     8(AX), R8
+	MOVL     12(AX), DI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(DI*4), BX
+	ANDL     R8, BX
+	XORL     BX, R8
+	KMOVD    R8, K1
+	VPMOVM2W K1, Z1
+	KMOVD    BX, K1
+	VPMOVM2W K1, Z2
+	VPSUBW   Z2, Z1, Z1
+	IMULQ    DX, DI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(DI*2), DI
+	MOVL     16(AX), R9
+	MOVL     20(AX), R8
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R8*4), BX
+	ANDL     R9, BX
+	XORL     BX, R9
+	KMOVD    R9, K1
+	VPMOVM2W K1, Z2
+	KMOVD    BX, K1
+	VPMOVM2W K1, Z3
+	VPSUBW   Z3, Z2, Z2
+	IMULQ    DX, R8
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R8*2), R8
+	MOVL     24(AX), R10
+	MOVL     28(AX), R9
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R9*4), BX
+	ANDL     R10, BX
+	XORL     BX, R10
+	KMOVD    R10, K1
+	VPMOVM2W K1, Z3
+	KMOVD    BX, K1
+	VPMOVM2W K1, Z4
+	VPSUBW   Z4, Z3, Z3
+	IMULQ    DX, R9
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R9*2), R9
+	ADDQ     $0x20, AX
+	MOVQ     fields_base+0(FP), R10
+	XORL     BX, BX
+
+row:
+	VPBROADCASTW (SI)(BX*2), Z4
+	VPBROADCASTW (DI)(BX*2), Z5
+	VPBROADCASTW (R8)(BX*2), Z6
+	VPBROADCASTW (R9)(BX*2), Z7
+	VMOVUPS      (R10), Z8
+	VPMULLW      Z0, Z4, Z4
+	VPADDW       Z4, Z8, Z8
+	VPMULLW      Z1, Z5, Z4
+	VPADDW       Z4, Z8, Z8
+	VPMULLW      Z2, Z6, Z4
+	VPADDW       Z4, Z8, Z8
+	VPMULLW      Z3, Z7, Z4
+	VPADDW       Z4, Z8, Z8
+	VMOVUPS      Z8, (R10)
+	ADDQ         $0x00000040, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET
 
 // func decideInt32AVX512(fields [][32]int32, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
@@ -431,6 +621,139 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadInt32AVX512(fields [][32]int32, states []uint32, matrix []int32, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·spreadInt32AVX512(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ     $0x04, CX
+	JS       done
+	MOVQ     fields_len+8(FP), DX
+	MOVL     (AX), DI
+	MOVL     4(AX), SI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(SI*4), BX
+	ANDL     DI, BX
+	XORL     BX, DI
+	KMOVD    DI, K1
+	VPMOVM2D K1, Z0
+	KMOVD    BX, K1
+	VPMOVM2D K1, Z1
+	VPSUBD   Z1, Z0, Z0
+	KMOVD    DI, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z1
+	KMOVD    BX, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z2
+	VPSUBD   Z2, Z1, Z1
+	IMULQ    DX, SI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(SI*4), SI
+	MOVL     8(AX), R8
+	MOVL     12(AX), DI
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(DI*4), BX
+	ANDL     R8, BX
+	XORL     BX, R8
+	KMOVD    R8, K1
+	VPMOVM2D K1, Z2
+	KMOVD    BX, K1
+	VPMOVM2D K1, Z3
+	VPSUBD   Z3, Z2, Z2
+	KMOVD    R8, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z3
+	KMOVD    BX, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z4
+	VPSUBD   Z4, Z3, Z3
+	IMULQ    DX, DI
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(DI*4), DI
+	MOVL     16(AX), R9
+	MOVL     20(AX), R8
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R8*4), BX
+	ANDL     R9, BX
+	XORL     BX, R9
+	KMOVD    R9, K1
+	VPMOVM2D K1, Z4
+	KMOVD    BX, K1
+	VPMOVM2D K1, Z5
+	VPSUBD   Z5, Z4, Z4
+	KMOVD    R9, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z5
+	KMOVD    BX, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z6
+	VPSUBD   Z6, Z5, Z5
+	IMULQ    DX, R8
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R8*4), R8
+	MOVL     24(AX), R10
+	MOVL     28(AX), R9
+	MOVQ     states_base+24(FP), BX
+	MOVL     (BX)(R9*4), BX
+	ANDL     R10, BX
+	XORL     BX, R10
+	KMOVD    R10, K1
+	VPMOVM2D K1, Z6
+	KMOVD    BX, K1
+	VPMOVM2D K1, Z7
+	VPSUBD   Z7, Z6, Z6
+	KMOVD    R10, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z7
+	KMOVD    BX, K1
+	KSHIFTRD $0x10, K1, K1
+	VPMOVM2D K1, Z8
+	VPSUBD   Z8, Z7, Z7
+	IMULQ    DX, R9
+	MOVQ     matrix_base+48(FP), BX
+	LEAQ     (BX)(R9*4), R9
+	ADDQ     $0x20, AX
+	MOVQ     fields_base+0(FP), R10
+	XORL     BX, BX
+
+row:
+	VPBROADCASTD (SI)(BX*4), Z8
+	VPBROADCASTD (DI)(BX*4), Z9
+	VPBROADCASTD (R8)(BX*4), Z10
+	VPBROADCASTD (R9)(BX*4), Z11
+	VMOVUPS      (R10), Z12
+	VPMULLD      Z0, Z8, Z13
+	VPADDD       Z13, Z12, Z12
+	VPMULLD      Z2, Z9, Z13
+	VPADDD       Z13, Z12, Z12
+	VPMULLD      Z4, Z10, Z13
+	VPADDD       Z13, Z12, Z12
+	VPMULLD      Z6, Z11, Z13
+	VPADDD       Z13, Z12, Z12
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      64(R10), Z12
+	VPMULLD      Z1, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VPMULLD      Z3, Z9, Z8
+	VPADDD       Z8, Z12, Z12
+	VPMULLD      Z5, Z10, Z8
+	VPADDD       Z8, Z12, Z12
+	VPMULLD      Z7, Z11, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVUPS      Z12, 64(R10)
+	ADDQ         $0x00000080, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET
 
 // func decideFloatAVX512(fields [][32]float64, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
@@ -648,6 +971,247 @@ done:
 	MOVQ BX, ret+144(FP)
 	RET
 
+// func spreadFloatAVX512(fields [][32]float64, states []uint32, matrix []float64, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·spreadFloatAVX512(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ      $0x04, CX
+	JS        done
+	MOVQ      fields_len+8(FP), DX
+	MOVL      (AX), DI
+	MOVL      4(AX), SI
+	MOVQ      states_base+24(FP), BX
+	MOVL      (BX)(SI*4), BX
+	ANDL      DI, BX
+	XORL      BX, DI
+	KMOVD     DI, K1
+	VPMOVM2Q  K1, Z0
+	VCVTQQ2PD Z0, Z0
+	KMOVD     BX, K1
+	VPMOVM2Q  K1, Z1
+	VCVTQQ2PD Z1, Z1
+	VSUBPD    Z1, Z0, Z0
+	KMOVD     DI, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z1
+	VCVTQQ2PD Z1, Z1
+	KMOVD     BX, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z2
+	VCVTQQ2PD Z2, Z2
+	VSUBPD    Z2, Z1, Z1
+	KMOVD     DI, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z2
+	VCVTQQ2PD Z2, Z2
+	KMOVD     BX, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z3
+	VCVTQQ2PD Z3, Z3
+	VSUBPD    Z3, Z2, Z2
+	KMOVD     DI, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z3
+	VCVTQQ2PD Z3, Z3
+	KMOVD     BX, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z4
+	VCVTQQ2PD Z4, Z4
+	VSUBPD    Z4, Z3, Z3
+	IMULQ     DX, SI
+	MOVQ      matrix_base+48(FP), BX
+	LEAQ      (BX)(SI*8), SI
+	MOVL      8(AX), R8
+	MOVL      12(AX), DI
+	MOVQ      states_base+24(FP), BX
+	MOVL      (BX)(DI*4), BX
+	ANDL      R8, BX
+	XORL      BX, R8
+	KMOVD     R8, K1
+	VPMOVM2Q  K1, Z4
+	VCVTQQ2PD Z4, Z4
+	KMOVD     BX, K1
+	VPMOVM2Q  K1, Z5
+	VCVTQQ2PD Z5, Z5
+	VSUBPD    Z5, Z4, Z4
+	KMOVD     R8, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z5
+	VCVTQQ2PD Z5, Z5
+	KMOVD     BX, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z6
+	VCVTQQ2PD Z6, Z6
+	VSUBPD    Z6, Z5, Z5
+	KMOVD     R8, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z6
+	VCVTQQ2PD Z6, Z6
+	KMOVD     BX, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z7
+	VCVTQQ2PD Z7, Z7
+	VSUBPD    Z7, Z6, Z6
+	KMOVD     R8, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z7
+	VCVTQQ2PD Z7, Z7
+	KMOVD     BX, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z8
+	VCVTQQ2PD Z8, Z8
+	VSUBPD    Z8, Z7, Z7
+	IMULQ     DX, DI
+	MOVQ      matrix_base+48(FP), BX
+	LEAQ      (BX)(DI*8), DI
+	MOVL      16(AX), R9
+	MOVL      20(AX), R8
+	MOVQ      states_base+24(FP), BX
+	MOVL      (BX)(R8*4), BX
+	ANDL      R9, BX
+	XORL      BX, R9
+	KMOVD     R9, K1
+	VPMOVM2Q  K1, Z8
+	VCVTQQ2PD Z8, Z8
+	KMOVD     BX, K1
+	VPMOVM2Q  K1, Z9
+	VCVTQQ2PD Z9, Z9
+	VSUBPD    Z9, Z8, Z8
+	KMOVD     R9, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z9
+	VCVTQQ2PD Z9, Z9
+	KMOVD     BX, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z10
+	VCVTQQ2PD Z10, Z10
+	VSUBPD    Z10, Z9, Z9
+	KMOVD     R9, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z10
+	VCVTQQ2PD Z10, Z10
+	KMOVD     BX, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z11
+	VCVTQQ2PD Z11, Z11
+	VSUBPD    Z11, Z10, Z10
+	KMOVD     R9, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z11
+	VCVTQQ2PD Z11, Z11
+	KMOVD     BX, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z12
+	VCVTQQ2PD Z12, Z12
+	VSUBPD    Z12, Z11, Z11
+	IMULQ     DX, R8
+	MOVQ      matrix_base+48(FP), BX
+	LEAQ      (BX)(R8*8), R8
+	MOVL      24(AX), R10
+	MOVL      28(AX), R9
+	MOVQ      states_base+24(FP), BX
+	MOVL      (BX)(R9*4), BX
+	ANDL      R10, BX
+	XORL      BX, R10
+	KMOVD     R10, K1
+	VPMOVM2Q  K1, Z12
+	VCVTQQ2PD Z12, Z12
+	KMOVD     BX, K1
+	VPMOVM2Q  K1, Z13
+	VCVTQQ2PD Z13, Z13
+	VSUBPD    Z13, Z12, Z12
+	KMOVD     R10, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z13
+	VCVTQQ2PD Z13, Z13
+	KMOVD     BX, K1
+	KSHIFTRD  $0x08, K1, K1
+	VPMOVM2Q  K1, Z14
+	VCVTQQ2PD Z14, Z14
+	VSUBPD    Z14, Z13, Z13
+	KMOVD     R10, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z14
+	VCVTQQ2PD Z14, Z14
+	KMOVD     BX, K1
+	KSHIFTRD  $0x10, K1, K1
+	VPMOVM2Q  K1, Z15
+	VCVTQQ2PD Z15, Z15
+	VSUBPD    Z15, Z14, Z14
+	KMOVD     R10, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z15
+	VCVTQQ2PD Z15, Z15
+	KMOVD     BX, K1
+	KSHIFTRD  $0x18, K1, K1
+	VPMOVM2Q  K1, Z16
+	VCVTQQ2PD Z16, Z16
+	VSUBPD    Z16, Z15, Z15
+	IMULQ     DX, R9
+	MOVQ      matrix_base+48(FP), BX
+	LEAQ      (BX)(R9*8), R9
+	ADDQ      $0x20, AX
+	MOVQ      fields_base+0(FP), R10
+	XORL      BX, BX
+
+row:
+	VBROADCASTSD (SI)(BX*8), Z16
+	VBROADCASTSD (DI)(BX*8), Z17
+	VBROADCASTSD (R8)(BX*8), Z18
+	VBROADCASTSD (R9)(BX*8), Z19
+	VMOVUPS      (R10), Z20
+	VMULPD       Z0, Z16, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z4, Z17, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z8, Z18, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z12, Z19, Z21
+	VADDPD       Z21, Z20, Z20
+	VMOVUPS      Z20, (R10)
+	VMOVUPS      64(R10), Z20
+	VMULPD       Z1, Z16, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z5, Z17, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z9, Z18, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z13, Z19, Z21
+	VADDPD       Z21, Z20, Z20
+	VMOVUPS      Z20, 64(R10)
+	VMOVUPS      128(R10), Z20
+	VMULPD       Z2, Z16, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z6, Z17, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z10, Z18, Z21
+	VADDPD       Z21, Z20, Z20
+	VMULPD       Z14, Z19, Z21
+	VADDPD       Z21, Z20, Z20
+	VMOVUPS      Z20, 128(R10)
+	VMOVUPS      192(R10), Z20
+	VMULPD       Z3, Z16, Z16
+	VADDPD       Z16, Z20, Z20
+	VMULPD       Z7, Z17, Z16
+	VADDPD       Z16, Z20, Z20
+	VMULPD       Z11, Z18, Z16
+	VADDPD       Z16, Z20, Z20
+	VMULPD       Z15, Z19, Z16
+	VADDPD       Z16, Z20, Z20
+	VMOVUPS      Z20, 192(R10)
+	ADDQ         $0x00000100, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
+	RET
+
 // func decideInt8AVX2(fields [][32]int8, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
 // Requires: AVX, AVX2
 TEXT ·decideInt8AVX2(SB), NOSPLIT, $0-120
@@ -782,6 +1346,125 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadInt8AVX2(fields [][32]int8, states []uint32, matrix []int8, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX2
+TEXT ·spreadInt8AVX2(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ         $0x04, CX
+	JS           done
+	MOVQ         fields_len+8(FP), DX
+	MOVL         (AX), DI
+	MOVL         4(AX), SI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(SI*4), BX
+	ANDL         DI, BX
+	XORL         BX, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPSHUFB      ownByte<>+0(SB), Y0, Y0
+	VPAND        ownBitInt8<>+0(SB), Y0, Y0
+	VPCMPEQB     ownBitInt8<>+0(SB), Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPSHUFB      ownByte<>+0(SB), Y1, Y1
+	VPAND        ownBitInt8<>+0(SB), Y1, Y1
+	VPCMPEQB     ownBitInt8<>+0(SB), Y1, Y1
+	VPSUBB       Y1, Y0, Y0
+	IMULQ        DX, SI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(SI*1), SI
+	MOVL         8(AX), R8
+	MOVL         12(AX), DI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(DI*4), BX
+	ANDL         R8, BX
+	XORL         BX, R8
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	VPSHUFB      ownByte<>+0(SB), Y1, Y1
+	VPAND        ownBitInt8<>+0(SB), Y1, Y1
+	VPCMPEQB     ownBitInt8<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPSHUFB      ownByte<>+0(SB), Y2, Y2
+	VPAND        ownBitInt8<>+0(SB), Y2, Y2
+	VPCMPEQB     ownBitInt8<>+0(SB), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	IMULQ        DX, DI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(DI*1), DI
+	MOVL         16(AX), R9
+	MOVL         20(AX), R8
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(R8*4), BX
+	ANDL         R9, BX
+	XORL         BX, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPSHUFB      ownByte<>+0(SB), Y2, Y2
+	VPAND        ownBitInt8<>+0(SB), Y2, Y2
+	VPCMPEQB     ownBitInt8<>+0(SB), Y2, Y2
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	VPSHUFB      ownByte<>+0(SB), Y3, Y3
+	VPAND        ownBitInt8<>+0(SB), Y3, Y3
+	VPCMPEQB     ownBitInt8<>+0(SB), Y3, Y3
+	VPSUBB       Y3, Y2, Y2
+	IMULQ        DX, R8
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(R8*1), R8
+	MOVL         24(AX), R10
+	MOVL         28(AX), R9
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(R9*4), BX
+	ANDL         R10, BX
+	XORL         BX, R10
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	VPSHUFB      ownByte<>+0(SB), Y3, Y3
+	VPAND        ownBitInt8<>+0(SB), Y3, Y3
+	VPCMPEQB     ownBitInt8<>+0(SB), Y3, Y3
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      ownByte<>+0(SB), Y4, Y4
+	VPAND        ownBitInt8<>+0(SB), Y4, Y4
+	VPCMPEQB     ownBitInt8<>+0(SB), Y4, Y4
+	VPSUBB       Y4, Y3, Y3
+	IMULQ        DX, R9
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(R9*1), R9
+	ADDQ         $0x20, AX
+	MOVQ         fields_base+0(FP), R10
+	XORL         BX, BX
+
+row:
+	VPBROADCASTB (SI)(BX*1), Y4
+	VPBROADCASTB (DI)(BX*1), Y5
+	VPBROADCASTB (R8)(BX*1), Y6
+	VPBROADCASTB (R9)(BX*1), Y7
+	VMOVUPS      (R10), Y8
+	VPSIGNB      Y0, Y4, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y1, Y5, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y2, Y6, Y4
+	VPADDB       Y4, Y8, Y8
+	VPSIGNB      Y3, Y7, Y4
+	VPADDB       Y4, Y8, Y8
+	VMOVUPS      Y8, (R10)
+	ADDQ         $0x00000020, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET
 
 // func decideInt16AVX2(fields [][32]int16, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
@@ -942,6 +1625,171 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadInt16AVX2(fields [][32]int16, states []uint32, matrix []int16, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX2
+TEXT ·spreadInt16AVX2(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ         $0x04, CX
+	JS           done
+	MOVQ         fields_len+8(FP), DX
+	MOVL         (AX), DI
+	MOVL         4(AX), SI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(SI*4), BX
+	ANDL         DI, BX
+	XORL         BX, DI
+	VMOVD        DI, X0
+	VPBROADCASTW X0, Y0
+	VPAND        ownBitInt16<>+0(SB), Y0, Y0
+	VPCMPEQW     ownBitInt16<>+0(SB), Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTW X1, Y1
+	VPAND        ownBitInt16<>+0(SB), Y1, Y1
+	VPCMPEQW     ownBitInt16<>+0(SB), Y1, Y1
+	VPSUBW       Y1, Y0, Y0
+	VMOVD        DI, X1
+	VPSRLD       $0x10, X1, X1
+	VPBROADCASTW X1, Y1
+	VPAND        ownBitInt16<>+0(SB), Y1, Y1
+	VPCMPEQW     ownBitInt16<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPSRLD       $0x10, X2, X2
+	VPBROADCASTW X2, Y2
+	VPAND        ownBitInt16<>+0(SB), Y2, Y2
+	VPCMPEQW     ownBitInt16<>+0(SB), Y2, Y2
+	VPSUBW       Y2, Y1, Y1
+	IMULQ        DX, SI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(SI*2), SI
+	MOVL         8(AX), R8
+	MOVL         12(AX), DI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(DI*4), BX
+	ANDL         R8, BX
+	XORL         BX, R8
+	VMOVD        R8, X2
+	VPBROADCASTW X2, Y2
+	VPAND        ownBitInt16<>+0(SB), Y2, Y2
+	VPCMPEQW     ownBitInt16<>+0(SB), Y2, Y2
+	VMOVD        BX, X3
+	VPBROADCASTW X3, Y3
+	VPAND        ownBitInt16<>+0(SB), Y3, Y3
+	VPCMPEQW     ownBitInt16<>+0(SB), Y3, Y3
+	VPSUBW       Y3, Y2, Y2
+	VMOVD        R8, X3
+	VPSRLD       $0x10, X3, X3
+	VPBROADCASTW X3, Y3
+	VPAND        ownBitInt16<>+0(SB), Y3, Y3
+	VPCMPEQW     ownBitInt16<>+0(SB), Y3, Y3
+	VMOVD        BX, X4
+	VPSRLD       $0x10, X4, X4
+	VPBROADCASTW X4, Y4
+	VPAND        ownBitInt16<>+0(SB), Y4, Y4
+	VPCMPEQW     ownBitInt16<>+0(SB), Y4, Y4
+	VPSUBW       Y4, Y3, Y3
+	IMULQ        DX, DI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(DI*2), DI
+	MOVL         16(AX), R9
+	MOVL         20(AX), R8
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(R8*4), BX
+	ANDL         R9, BX
+	XORL         BX, R9
+	VMOVD        R9, X4
+	VPBROADCASTW X4, Y4
+	VPAND        ownBitInt16<>+0(SB), Y4, Y4
+	VPCMPEQW     ownBitInt16<>+0(SB), Y4, Y4
+	VMOVD        BX, X5
+	VPBROADCASTW X5, Y5
+	VPAND        ownBitInt16<>+0(SB), Y5, Y5
+	VPCMPEQW     ownBitInt16<>+0(SB), Y5, Y5
+	VPSUBW       Y5, Y4, Y4
+	VMOVD        R9, X5
+	VPSRLD       $0x10, X5, X5
+	VPBROADCASTW X5, Y5
+	VPAND        ownBitInt16<>+0(SB), Y5, Y5
+	VPCMPEQW     ownBitInt16<>+0(SB), Y5, Y5
+	VMOVD        BX, X6
+	VPSRLD       $0x10, X6, X6
+	VPBROADCASTW X6, Y6
+	VPAND        ownBitInt16<>+0(SB), Y6, Y6
+	VPCMPEQW     ownBitInt16<>+0(SB), Y6, Y6
+	VPSUBW       Y6, Y5, Y5
+	IMULQ        DX, R8
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(R8*2), R8
+	MOVL         24(AX), R10
+	MOVL         28(AX), R9
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(R9*4), BX
+	ANDL         R10, BX
+	XORL         BX, R10
+	VMOVD        R10, X6
+	VPBROADCASTW X6, Y6
+	VPAND        ownBitInt16<>+0(SB), Y6, Y6
+	VPCMPEQW     ownBitInt16<>+0(SB), Y6, Y6
+	VMOVD        BX, X7
+	VPBROADCASTW X7, Y7
+	VPAND        ownBitInt16<>+0(SB), Y7, Y7
+	VPCMPEQW     ownBitInt16<>+0(SB), Y7, Y7
+	VPSUBW       Y7, Y6, Y6
+	VMOVD        R10, X7
+	VPSRLD       $0x10, X7, X7
+	VPBROADCASTW X7, Y7
+	VPAND        ownBitInt16<>+0(SB), Y7, Y7
+	VPCMPEQW     ownBitInt16<>+0(SB), Y7, Y7
+	VMOVD        BX, X8
+	VPSRLD       $0x10, X8, X8
+	VPBROADCASTW X8, Y8
+	VPAND        ownBitInt16<>+0(SB), Y8, Y8
+	VPCMPEQW     ownBitInt16<>+0(SB), Y8, Y8
+	VPSUBW       Y8, Y7, Y7
+	IMULQ        DX, R9
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(R9*2), R9
+	ADDQ         $0x20, AX
+	MOVQ         fields_base+0(FP), R10
+	XORL         BX, BX
+
+row:
+	VPBROADCASTW (SI)(BX*2), Y8
+	VPBROADCASTW (DI)(BX*2), Y9
+	VPBROADCASTW (R8)(BX*2), Y10
+	VPBROADCASTW (R9)(BX*2), Y11
+	VMOVUPS      (R10), Y12
+	VPSIGNW      Y0, Y8, Y13
+	VPADDW       Y13, Y12, Y12
+	VPSIGNW      Y2, Y9, Y13
+	VPADDW       Y13, Y12, Y12
+	VPSIGNW      Y4, Y10, Y13
+	VPADDW       Y13, Y12, Y12
+	VPSIGNW      Y6, Y11, Y13
+	VPADDW       Y13, Y12, Y12
+	VMOVUPS      Y12, (R10)
+	VMOVUPS      32(R10), Y12
+	VPSIGNW      Y1, Y8, Y8
+	VPADDW       Y8, Y12, Y12
+	VPSIGNW      Y3, Y9, Y8
+	VPADDW       Y8, Y12, Y12
+	VPSIGNW      Y5, Y10, Y8
+	VPADDW       Y8, Y12, Y12
+	VPSIGNW      Y7, Y11, Y8
+	VPADDW       Y8, Y12, Y12
+	VMOVUPS      Y12, 32(R10)
+	ADDQ         $0x00000040, R10
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET
 
 // func decideInt32AVX2(fields [][32]int32, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
@@ -1164,6 +2012,159 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadInt32AVX2(fields [][32]int32, states []uint32, matrix []int32, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX2
+TEXT ·spreadInt32AVX2(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ         $0x02, CX
+	JS           done
+	MOVQ         fields_len+8(FP), DX
+	MOVL         (AX), DI
+	MOVL         4(AX), SI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(SI*4), BX
+	ANDL         DI, BX
+	XORL         BX, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPAND        ownBitInt32<>+0(SB), Y0, Y0
+	VPCMPEQD     ownBitInt32<>+0(SB), Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPAND        ownBitInt32<>+0(SB), Y1, Y1
+	VPCMPEQD     ownBitInt32<>+0(SB), Y1, Y1
+	VPSUBD       Y1, Y0, Y0
+	VMOVD        DI, X1
+	VPSRLD       $0x08, X1, X1
+	VPBROADCASTD X1, Y1
+	VPAND        ownBitInt32<>+0(SB), Y1, Y1
+	VPCMPEQD     ownBitInt32<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPSRLD       $0x08, X2, X2
+	VPBROADCASTD X2, Y2
+	VPAND        ownBitInt32<>+0(SB), Y2, Y2
+	VPCMPEQD     ownBitInt32<>+0(SB), Y2, Y2
+	VPSUBD       Y2, Y1, Y1
+	VMOVD        DI, X2
+	VPSRLD       $0x10, X2, X2
+	VPBROADCASTD X2, Y2
+	VPAND        ownBitInt32<>+0(SB), Y2, Y2
+	VPCMPEQD     ownBitInt32<>+0(SB), Y2, Y2
+	VMOVD        BX, X3
+	VPSRLD       $0x10, X3, X3
+	VPBROADCASTD X3, Y3
+	VPAND        ownBitInt32<>+0(SB), Y3, Y3
+	VPCMPEQD     ownBitInt32<>+0(SB), Y3, Y3
+	VPSUBD       Y3, Y2, Y2
+	VMOVD        DI, X3
+	VPSRLD       $0x18, X3, X3
+	VPBROADCASTD X3, Y3
+	VPAND        ownBitInt32<>+0(SB), Y3, Y3
+	VPCMPEQD     ownBitInt32<>+0(SB), Y3, Y3
+	VMOVD        BX, X4
+	VPSRLD       $0x18, X4, X4
+	VPBROADCASTD X4, Y4
+	VPAND        ownBitInt32<>+0(SB), Y4, Y4
+	VPCMPEQD     ownBitInt32<>+0(SB), Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+	IMULQ        DX, SI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(SI*4), SI
+	MOVL         8(AX), R8
+	MOVL         12(AX), DI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(DI*4), BX
+	ANDL         R8, BX
+	XORL         BX, R8
+	VMOVD        R8, X4
+	VPBROADCASTD X4, Y4
+	VPAND        ownBitInt32<>+0(SB), Y4, Y4
+	VPCMPEQD     ownBitInt32<>+0(SB), Y4, Y4
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPAND        ownBitInt32<>+0(SB), Y5, Y5
+	VPCMPEQD     ownBitInt32<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y4, Y4
+	VMOVD        R8, X5
+	VPSRLD       $0x08, X5, X5
+	VPBROADCASTD X5, Y5
+	VPAND        ownBitInt32<>+0(SB), Y5, Y5
+	VPCMPEQD     ownBitInt32<>+0(SB), Y5, Y5
+	VMOVD        BX, X6
+	VPSRLD       $0x08, X6, X6
+	VPBROADCASTD X6, Y6
+	VPAND        ownBitInt32<>+0(SB), Y6, Y6
+	VPCMPEQD     ownBitInt32<>+0(SB), Y6, Y6
+	VPSUBD       Y6, Y5, Y5
+	VMOVD        R8, X6
+	VPSRLD       $0x10, X6, X6
+	VPBROADCASTD X6, Y6
+	VPAND        ownBitInt32<>+0(SB), Y6, Y6
+	VPCMPEQD     ownBitInt32<>+0(SB), Y6, Y6
+	VMOVD        BX, X7
+	VPSRLD       $0x10, X7, X7
+	VPBROADCASTD X7, Y7
+	VPAND        ownBitInt32<>+0(SB), Y7, Y7
+	VPCMPEQD     ownBitInt32<>+0(SB), Y7, Y7
+	VPSUBD       Y7, Y6, Y6
+	VMOVD        R8, X7
+	VPSRLD       $0x18, X7, X7
+	VPBROADCASTD X7, Y7
+	VPAND        ownBitInt32<>+0(SB), Y7, Y7
+	VPCMPEQD     ownBitInt32<>+0(SB), Y7, Y7
+	VMOVD        BX, X8
+	VPSRLD       $0x18, X8, X8
+	VPBROADCASTD X8, Y8
+	VPAND        ownBitInt32<>+0(SB), Y8, Y8
+	VPCMPEQD     ownBitInt32<>+0(SB), Y8, Y8
+	VPSUBD       Y8, Y7, Y7
+	IMULQ        DX, DI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(DI*4), DI
+	ADDQ         $0x10, AX
+	MOVQ         fields_base+0(FP), R8
+	XORL         BX, BX
+
+row:
+	VPBROADCASTD (SI)(BX*4), Y8
+	VPBROADCASTD (DI)(BX*4), Y9
+	VMOVUPS      (R8), Y10
+	VPSIGND      Y0, Y8, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSIGND      Y4, Y9, Y11
+	VPADDD       Y11, Y10, Y10
+	VMOVUPS      Y10, (R8)
+	VMOVUPS      32(R8), Y10
+	VPSIGND      Y1, Y8, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSIGND      Y5, Y9, Y11
+	VPADDD       Y11, Y10, Y10
+	VMOVUPS      Y10, 32(R8)
+	VMOVUPS      64(R8), Y10
+	VPSIGND      Y2, Y8, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSIGND      Y6, Y9, Y11
+	VPADDD       Y11, Y10, Y10
+	VMOVUPS      Y10, 64(R8)
+	VMOVUPS      96(R8), Y10
+	VPSIGND      Y3, Y8, Y8
+	VPADDD       Y8, Y10, Y10
+	VPSIGND      Y7, Y9, Y8
+	VPADDD       Y8, Y10, Y10
+	VMOVUPS      Y10, 96(R8)
+	ADDQ         $0x00000080, R8
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET
 
 // func decideFloatAVX2(fields [][32]float64, states []uint32, noise []uint16, heat *struct{scale float64; factor uint64; right uint64; ceiling uint64; left uint64}, first int, flips []struct{lanes uint32; bit uint32}) int
@@ -1575,4 +2576,221 @@ pair:
 done:
 	VZEROUPPER
 	MOVQ BX, ret+144(FP)
+	RET
+
+// func spreadFloatAVX2(fields [][32]float64, states []uint32, matrix []float64, flips []struct{lanes uint32; bit uint32})
+// Requires: AVX, AVX2
+TEXT ·spreadFloatAVX2(SB), NOSPLIT, $0-96
+	MOVQ flips_base+72(FP), AX
+	MOVQ flips_len+80(FP), CX
+
+pass:
+	SUBQ         $0x01, CX
+	JS           done
+	MOVQ         fields_len+8(FP), DX
+	MOVL         (AX), DI
+	MOVL         4(AX), SI
+	MOVQ         states_base+24(FP), BX
+	MOVL         (BX)(SI*4), BX
+	ANDL         DI, BX
+	XORL         BX, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPAND        ownBitFloat<>+0(SB), Y0, Y0
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y0, Y0
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPAND        ownBitFloat<>+0(SB), Y1, Y1
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y1, Y1
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VPAND        Y2, Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVD        DI, X1
+	VPSRLD       $0x04, X1, X1
+	VPBROADCASTD X1, Y1
+	VPAND        ownBitFloat<>+0(SB), Y1, Y1
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y1, Y1
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VPAND        Y2, Y1, Y1
+	VMOVD        BX, X2
+	VPSRLD       $0x04, X2, X2
+	VPBROADCASTD X2, Y2
+	VPAND        ownBitFloat<>+0(SB), Y2, Y2
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y2, Y2
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Y3
+	VPAND        Y3, Y2, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMOVD        DI, X2
+	VPSRLD       $0x08, X2, X2
+	VPBROADCASTD X2, Y2
+	VPAND        ownBitFloat<>+0(SB), Y2, Y2
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y2, Y2
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Y3
+	VPAND        Y3, Y2, Y2
+	VMOVD        BX, X3
+	VPSRLD       $0x08, X3, X3
+	VPBROADCASTD X3, Y3
+	VPAND        ownBitFloat<>+0(SB), Y3, Y3
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y3, Y3
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	VPAND        Y4, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVD        DI, X3
+	VPSRLD       $0x0c, X3, X3
+	VPBROADCASTD X3, Y3
+	VPAND        ownBitFloat<>+0(SB), Y3, Y3
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y3, Y3
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	VPAND        Y4, Y3, Y3
+	VMOVD        BX, X4
+	VPSRLD       $0x0c, X4, X4
+	VPBROADCASTD X4, Y4
+	VPAND        ownBitFloat<>+0(SB), Y4, Y4
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y4, Y4
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X5
+	VPBROADCASTQ X5, Y5
+	VPAND        Y5, Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVD        DI, X4
+	VPSRLD       $0x10, X4, X4
+	VPBROADCASTD X4, Y4
+	VPAND        ownBitFloat<>+0(SB), Y4, Y4
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y4, Y4
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X5
+	VPBROADCASTQ X5, Y5
+	VPAND        Y5, Y4, Y4
+	VMOVD        BX, X5
+	VPSRLD       $0x10, X5, X5
+	VPBROADCASTD X5, Y5
+	VPAND        ownBitFloat<>+0(SB), Y5, Y5
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y5, Y5
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X6
+	VPBROADCASTQ X6, Y6
+	VPAND        Y6, Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVD        DI, X5
+	VPSRLD       $0x14, X5, X5
+	VPBROADCASTD X5, Y5
+	VPAND        ownBitFloat<>+0(SB), Y5, Y5
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y5, Y5
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X6
+	VPBROADCASTQ X6, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVD        BX, X6
+	VPSRLD       $0x14, X6, X6
+	VPBROADCASTD X6, Y6
+	VPAND        ownBitFloat<>+0(SB), Y6, Y6
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y6, Y6
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X7
+	VPBROADCASTQ X7, Y7
+	VPAND        Y7, Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMOVD        DI, X6
+	VPSRLD       $0x18, X6, X6
+	VPBROADCASTD X6, Y6
+	VPAND        ownBitFloat<>+0(SB), Y6, Y6
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y6, Y6
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X7
+	VPBROADCASTQ X7, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVD        BX, X7
+	VPSRLD       $0x18, X7, X7
+	VPBROADCASTD X7, Y7
+	VPAND        ownBitFloat<>+0(SB), Y7, Y7
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y7, Y7
+	MOVQ         $0xbff0000000000000, R8
+	VMOVQ        R8, X8
+	VPBROADCASTQ X8, Y8
+	VPAND        Y8, Y7, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVD        DI, X7
+	VPSRLD       $0x1c, X7, X7
+	VPBROADCASTD X7, Y7
+	VPAND        ownBitFloat<>+0(SB), Y7, Y7
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y7, Y7
+	MOVQ         $0xbff0000000000000, DI
+	VMOVQ        DI, X8
+	VPBROADCASTQ X8, Y8
+	VPAND        Y8, Y7, Y7
+	VMOVD        BX, X8
+	VPSRLD       $0x1c, X8, X8
+	VPBROADCASTD X8, Y8
+	VPAND        ownBitFloat<>+0(SB), Y8, Y8
+	VPCMPEQQ     ownBitFloat<>+0(SB), Y8, Y8
+	MOVQ         $0xbff0000000000000, BX
+	VMOVQ        BX, X9
+	VPBROADCASTQ X9, Y9
+	VPAND        Y9, Y8, Y8
+	VSUBPD       Y8, Y7, Y7
+	IMULQ        DX, SI
+	MOVQ         matrix_base+48(FP), BX
+	LEAQ         (BX)(SI*8), SI
+	ADDQ         $0x08, AX
+	MOVQ         fields_base+0(FP), DI
+	XORL         BX, BX
+
+row:
+	VBROADCASTSD (SI)(BX*8), Y8
+	VMOVUPS      (DI), Y9
+	VMULPD       Y0, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      32(DI), Y9
+	VMULPD       Y1, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 32(DI)
+	VMOVUPS      64(DI), Y9
+	VMULPD       Y2, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 64(DI)
+	VMOVUPS      96(DI), Y9
+	VMULPD       Y3, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 96(DI)
+	VMOVUPS      128(DI), Y9
+	VMULPD       Y4, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 128(DI)
+	VMOVUPS      160(DI), Y9
+	VMULPD       Y5, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 160(DI)
+	VMOVUPS      192(DI), Y9
+	VMULPD       Y6, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPS      Y9, 192(DI)
+	VMOVUPS      224(DI), Y9
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y8, Y9, Y9
+	VMOVUPS      Y9, 224(DI)
+	ADDQ         $0x00000100, DI
+	INCQ         BX
+	CMPQ         BX, DX
+	JNE          row
+	JMP          pass
+
+done:
+	VZEROUPPER
 	RET

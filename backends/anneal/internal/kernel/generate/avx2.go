@@ -41,6 +41,8 @@ func table(name string, l lane, value func(i int) uint64) operand.Mem {
 
 func (avx2) name() string { return "AVX2" }
 
+func (avx2) registers() int { return 16 }
+
 func (avx2) vector(lane) reg.VecVirtual { return asm.YMM() }
 
 func (set avx2) compare(l lane) comparison {

@@ -16,6 +16,8 @@ type avx512 struct{}
 
 func (avx512) name() string { return "AVX512" }
 
+func (avx512) registers() int { return 32 }
+
 func (avx512) vector(l lane) reg.VecVirtual {
 	if l == int8Lane {
 		return asm.YMM()

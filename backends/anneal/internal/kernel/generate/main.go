@@ -37,6 +37,7 @@ type comparison func(fields, noise operand.Mem) (small, negative reg.GPVirtual)
 // instructionSet emits the parts of the kernels that differ between processors.
 type instructionSet interface {
 	name() string
+	registers() int
 	// vector returns a new register for as many of a bit's fields as fit in one.
 	vector(l lane) reg.VecVirtual
 	// compare loads the heat, ahead of the loop in which the comparison will stand.
@@ -53,21 +54,24 @@ func main() {
 		for _, l := range []lane{int8Lane, int16Lane, int32Lane, floatLane} {
 			decide(set, l)
 			apply(set, l)
+			spread(set, l)
 		}
 	}
 	asm.Generate()
 }
 
-// begin opens a function with the parameters that both steps have, and those given.
-func begin(step string, set instructionSet, l lane, parameters string) {
-	signature := "func(fields [][%d]%s, states []uint32, %s, flips []struct{ lanes, bit uint32 }) int"
-	asm.TEXT(step+l.name+set.name(), asm.NOSPLIT, fmt.Sprintf(signature, lanes, l.goType, parameters))
+// begin opens a function with the parameters that all steps have, and those given.
+func begin(step string, set instructionSet, l lane, parameters, result string) {
+	signature := "func(fields [][%d]%s, states []uint32, %s, flips []struct{ lanes, bit uint32 }) %s"
+	asm.TEXT(step+l.name+set.name(), asm.NOSPLIT, fmt.Sprintf(signature, lanes, l.goType, parameters, result))
 }
 
-func end(result reg.Register) {
+func end(results ...reg.Register) {
 	asm.Label("done")
 	asm.VZEROUPPER()
-	asm.Store(result, asm.ReturnIndex(0))
+	for i, result := range results {
+		asm.Store(result, asm.ReturnIndex(i))
+	}
 	asm.RET()
 }
 

@@ -8,10 +8,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const flipBytes = 8
+const (
+	flipBytes    = 8
+	flipsPerPass = 4
+)
 
 func decide(set instructionSet, l lane) {
-	begin("decide", set, l, "noise []uint16, heat *struct{ scale float64; factor, right, ceiling, left uint64 }, first int")
+	begin("decide", set, l, "noise []uint16, heat *struct{ scale float64; factor, right, ceiling, left uint64 }, first int", "int")
 	compare := set.compare(l)
 	fields, states, noise, flips := base("fields"), base("states"), base("noise"), base("flips")
 	bit, left, count := asm.GP64(), asm.GP64(), asm.GP64()
@@ -87,7 +90,7 @@ func wideReach(set instructionSet, l lane) func(noise operand.Mem) reg.VecVirtua
 }
 
 func apply(set instructionSet, l lane) {
-	begin("apply", set, l, "starts []int, neighbours []uint32, weights []"+l.goType)
+	begin("apply", set, l, "starts []int, neighbours []uint32, weights []"+l.goType, "int")
 	fields, flips := base("fields"), base("flips")
 	left, visited := asm.GP64(), asm.GP64()
 	asm.Load(asm.Param("flips").Len(), left)
@@ -147,4 +150,56 @@ func apply(set instructionSet, l lane) {
 	asm.JNE(operand.LabelRef("pair"))
 	asm.JMP(operand.LabelRef("flip"))
 	end(visited)
+}
+
+func spread(set instructionSet, l lane) {
+	begin("spread", set, l, "matrix []"+l.goType, "")
+	flips, left := base("flips"), asm.GP64()
+	asm.Load(asm.Param("flips").Len(), left)
+	// Half of the registers hold directions.
+	atOnce := min(flipsPerPass, set.registers()/2*int(set.vector(l).Size())/l.rowBytes())
+
+	asm.Label("pass")
+	asm.SUBQ(operand.U8(atOnce), left)
+	asm.JS(operand.LabelRef("done"))
+	bits, row := asm.Load(asm.Param("fields").Len(), asm.GP64()), asm.GP64()
+	directions, couplers := make([][]reg.VecVirtual, atOnce), make([]operand.Mem, atOnce)
+	for k := range atOnce {
+		bit, rising, falling := asm.GP64(), asm.GP32(), asm.GP32()
+		asm.MOVL(flips.Offset(k*flipBytes), falling)
+		asm.MOVL(flips.Offset(k*flipBytes+4), bit.As32())
+		asm.MOVL(base("states").Idx(bit, 4), rising)
+		asm.ANDL(falling, rising)
+		asm.XORL(rising, falling)
+		directions[k] = set.directions(l, rising, falling)
+		asm.IMULQ(bits, bit)
+		asm.LEAQ(base("matrix").Idx(bit, uint8(l.bytes)), bit)
+		couplers[k] = operand.Mem{Base: bit}.Idx(row, uint8(l.bytes))
+	}
+	asm.ADDQ(operand.U8(atOnce*flipBytes), flips.Base)
+	fields := base("fields")
+	asm.XORL(row.As32(), row.As32())
+
+	asm.Label("row")
+	weights := make([]reg.VecVirtual, atOnce)
+	for k := range weights {
+		weights[k] = set.vector(l)
+		broadcast[l](couplers[k], weights[k])
+	}
+	for v := range directions[0] {
+		sum, product := set.vector(l), set.vector(l)
+		place := fields.Offset(v * int(sum.Size()))
+		asm.VMOVUPS(place, sum)
+		for k, weight := range weights {
+			set.multiply(l, directions[k][v], weight, product)
+			add[l](product, sum, sum)
+		}
+		asm.VMOVUPS(sum, place)
+	}
+	asm.ADDQ(operand.U32(l.rowBytes()), fields.Base)
+	asm.INCQ(row)
+	asm.CMPQ(row, bits)
+	asm.JNE(operand.LabelRef("row"))
+	asm.JMP(operand.LabelRef("pass"))
+	end()
 }
