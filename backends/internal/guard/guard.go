@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Recover, when deferred, ends a panic and reports it in err.
+// Recover ends a panic and reports it in err. It must be deferred directly.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error in the solver, which is a fault in quboc: %v", cause)
