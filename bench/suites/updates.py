@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from statistics import fmean, geometric_mean, median, variance
@@ -41,7 +42,7 @@ def run(harness: Harness) -> None:
     table = harness.table(
         "Millions of spin updates a second, on one thread",
         *("instance", "dwave-samplers", *(column for kernel in kernels for column in (kernel, "ratio"))),
-        *("two threads", "mean value: dwave-samplers", "quboc"),
+        *("two threads", "two processes", "mean value: dwave-samplers", "quboc"),
     )
     graph_ratios = defaultdict(list)
     for name in names:
@@ -79,13 +80,14 @@ def compare(harness: Harness, instance: Bare, kernels: list[str], cells: list[st
         anneal += ["--beta-range", "{},{}".format(*peer.beta_range)]
     trial = harness.solve(*anneal, "--reads", READS_STEP, "--threads", 1).report["seconds"]
     reads = READS_STEP * math.ceil(harness.seconds / 10 / trial)
-    anneal += ["--reads", reads]
 
-    def rate(kernel: str, threads: int) -> float:
-        runs = harness.repeat(lambda: harness.solve(*anneal, "--kernel", kernel, "--threads", threads))
+    def rate(kernel: str) -> float:
+        runs = harness.repeat(
+            lambda: harness.solve(*anneal, "--reads", reads, "--kernel", kernel, "--threads", 1)
+        )
         return float(instance.size * SWEEPS * reads / typical(runs).seconds)
 
-    rates = {kernel: rate(kernel, 1) for kernel in kernels}
+    rates = {kernel: rate(kernel) for kernel in kernels}
     ratios = {kernel: rates[kernel] / peer.rate for kernel in kernels} if peer else {}
     for kernel in kernels:
         target = WIDE_FIELD_TARGET if instance.format == "mqlib" and kernel == "avx512" else None
@@ -93,9 +95,10 @@ def compare(harness: Harness, instance: Bare, kernels: list[str], cells: list[st
             rounded(rates[kernel] / 1e6),
             harness.score.at_least(ratios[kernel], target) if peer else "",
         ]
-    cells.append(harness.score.at_least(rate(kernels[0], 2) / rates[kernels[0]], TWO_THREAD_TARGET))
+    threads, processes = second_core_gains(harness, [*anneal, "--reads", 2 * reads])
+    cells += [harness.score.at_least(threads, TWO_THREAD_TARGET), harness.score.at_least(processes, None)]
 
-    ours = sampled_values(harness, anneal)
+    ours = sampled_values(harness, [*anneal, "--reads", reads])
     if peer is None:
         cells += ["", f"{fmean(ours):.1f}"]
         return ratios
@@ -105,6 +108,22 @@ def compare(harness: Harness, instance: Bare, kernels: list[str], cells: list[st
     cells.append(f"{fmean(peer.values):.1f}")
     cells.append(harness.score.judge(f"{fmean(ours):.1f}", f"no worse, ± {noise:.1f}", no_worse))
     return ratios
+
+
+def second_core_gains(harness: Harness, anneal: list[object]) -> tuple[float, float]:
+    """What two threads gain over one, and what the machine gives two processes that share nothing."""
+
+    def seconds(threads: int) -> float:
+        return harness.solve(*anneal, "--threads", threads).seconds
+
+    # The three are timed back to back, because a shared machine's speed drifts.
+    def gains() -> tuple[float, float]:
+        two, one = seconds(2), seconds(1)
+        with ThreadPoolExecutor(2) as pool:
+            return one / two, sum(one / beside for beside in pool.map(seconds, (1, 1)))
+
+    threads, processes = zip(*(gains() for _ in range(harness.repeats)), strict=True)
+    return median(threads), median(processes)
 
 
 def sampled_values(harness: Harness, anneal: list[object]) -> list[float]:
