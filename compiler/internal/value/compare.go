@@ -16,9 +16,19 @@ func (b *Budget) Equal(x, y Value) bool {
 	case x.IsNumber() && y.IsNumber():
 		return x.num.Equal(y.num)
 	case xIsText && y.IsNumber(), x.IsNumber() && yIsText, x.List() != nil && y.List() != nil:
+		refuseAnswerAsBit(x, y)
+		refuseAnswerAsBit(y, x)
 		return b.Key(x) == b.Key(y)
 	}
 	return b.Compare(x, y) == 0
+}
+
+// refuseAnswerAsBit stops `open[i] == true` on a column of yes and no, which would be false in every row.
+func refuseAnswerAsBit(answer, bit Value) {
+	text, _ := answer.Text()
+	if n, ok := bit.Small(); ok && (n == 0 || n == 1) && (strings.EqualFold(text, "yes") || strings.EqualFold(text, "no")) {
+		panic(Faultf("%s is neither true nor false, so it never equals %d", answer.Describe(), n).WithHint(compareWithText))
+	}
 }
 
 // Compare orders two numbers, two strings, or two lists item by item.

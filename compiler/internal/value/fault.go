@@ -52,6 +52,8 @@ func (v Value) AsInt() int {
 	return int(n)
 }
 
+const compareWithText = `compare it with a text, as in == "yes"`
+
 // AsBool returns v, which must be 0 or 1.
 func (v Value) AsBool() bool {
 	if n, ok := v.Small(); ok && (n == 0 || n == 1) {
@@ -62,6 +64,8 @@ func (v Value) AsBool() bool {
 		fault.Hint = "compare it with something, as in n != 0"
 	} else if v.List() != nil {
 		fault.Hint = "all(...) or any(...) makes one condition of a list"
+	} else if _, ok := v.Text(); ok {
+		fault.Hint = compareWithText
 	}
 	panic(fault)
 }
