@@ -66,6 +66,9 @@ func TestCounts(t *testing.T) {
 		{"queens", 2, 0}, {"queens", 3, 0}, {"queens", 8, 92}, {"queens", 10, 724}, {"queens", 12, 14_200},
 		{"magic", 2, 0}, {"magic", 3, 8}, {"magic", 4, 7040},
 	} {
+		if testing.Short() && c.count > 1000 {
+			continue
+		}
 		result := solve(t, example(t, c.model, map[string]any{"N": c.n}).Problem, backends.Options{All: true})
 		if result.Count != c.count || (result.Status == backends.Infeasible) != (c.count == 0) || result.Stop != backends.Finished {
 			t.Errorf("%s %d: %s, %s, with %d solutions, want %d", c.model, c.n, result.Status, result.Stop, result.Count, c.count)
