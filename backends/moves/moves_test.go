@@ -17,9 +17,17 @@ func solve(t *testing.T, problem *qubo.Problem, options backends.Options) *backe
 	return result
 }
 
+// seeds is fewer with -short, for the race detector, which is many times slower.
+func seeds(usual uint64) uint64 {
+	if testing.Short() {
+		return usual / 3
+	}
+	return usual
+}
+
 func TestFindsTheOptimum(t *testing.T) {
 	for family := range families {
-		for seed := range uint64(12) {
+		for seed := range seeds(12) {
 			p := generate(family, seed)
 			lowest, optima := factoredtest.Optima(p)
 			result := solve(t, factoredtest.Wrap(p), backends.Options{Seed: seed, Reads: 8, Sweeps: 1000})

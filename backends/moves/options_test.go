@@ -71,7 +71,7 @@ func TestStatedWork(t *testing.T) {
 
 func TestTopListsTheBest(t *testing.T) {
 	const top = 5
-	for seed := range uint64(6) {
+	for seed := range seeds(6) {
 		p := generate("route", seed)
 		var want, got []float64
 		for a := range factoredtest.Assignments(p) {
