@@ -3,9 +3,10 @@ package formats
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/quboc/quboc/internal/lazy"
 )
 
 // ErrUnknown is Detect's error for content in none of the formats, such as a model.
@@ -32,7 +33,7 @@ func Detect(name string, content []byte) (Format, error) {
 		return BQM, nil
 	case strings.EqualFold(start[:min(len(start), len(matrixMarketBanner))], matrixMarketBanner):
 		return MatrixMarket, nil
-	case lpStart.MatchString(start) && (start[0] == '\\' || lpConstraints.MatchString(start)):
+	case lpStart().MatchString(start) && (start[0] == '\\' || lpConstraints().MatchString(start)):
 		return LP, nil
 	}
 	if l := src.lines(qbsolvMarks); l.next() && l.atProgramLine() || l.line == "" && l.notes.format == QBSolv {
@@ -43,8 +44,8 @@ func Detect(name string, content []byte) (Format, error) {
 
 var (
 	// A model may start with "minimize" too, but has no "subject to".
-	lpStart       = regexp.MustCompile(`^(?i:\\|(min|max)(imi[sz]e|imum)?\s)`)
-	lpConstraints = regexp.MustCompile(`(?im)^[ \t]*(subject to|such that|s\.t\.|st)[ \t]*$`)
+	lpStart       = lazy.Regexp(`^(?i:\\|(min|max)(imi[sz]e|imum)?\s)`)
+	lpConstraints = lazy.Regexp(`(?im)^[ \t]*(subject to|such that|s\.t\.|st)[ \t]*$`)
 )
 
 // detectNumbers tells apart the formats that are lines of numbers.

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,6 +25,11 @@ type entryLayout struct {
 
 const unbounded = -1
 
+func (layout entryLayout) holds(index int64) bool {
+	bit := index - int64(layout.first)
+	return bit >= 0 && (bit < int64(layout.bits) || layout.bits == unbounded && index <= math.MaxInt)
+}
+
 // entries reads all further lines.
 func (l *lines) entries(layout entryLayout) ([]entry, error) {
 	if err := l.locate(l.src.checkBits(layout.bits)); err != nil {
@@ -31,14 +37,41 @@ func (l *lines) entries(layout entryLayout) ([]entry, error) {
 	}
 	const shortestLine = len("1 2\n")
 	entries := make([]entry, 0, 1+min(strings.Count(l.rest, "\n"), len(l.rest)/shortestLine))
-	for l.next() {
+	for {
+		if entries = l.appendPlainEntries(entries, layout); !l.next() {
+			return entries, nil
+		}
 		e, err := l.entry(layout)
 		if err != nil {
 			return nil, err
 		}
 		entries = append(entries, e)
 	}
-	return entries, nil
+}
+
+// appendPlainEntries is the quick path for the lines of most files: three whole numbers parted by single
+// spaces. It stops before any other line, and before a faulty one.
+func (l *lines) appendPlainEntries(entries []entry, layout entryLayout) []entry {
+	text, start := l.rest, 0
+	followedBy := func(end int, c byte) bool { return end < len(text) && text[end] == c }
+	for !layout.unweighted {
+		i, iEnd := leadingDigits(text, start)
+		j, jEnd := leadingDigits(text, iEnd+1)
+		sign, digits := int64(1), jEnd+1
+		if followedBy(digits, '-') {
+			sign, digits = -1, digits+1
+		}
+		size, end := leadingDigits(text, digits)
+		if iEnd == start || jEnd == iEnd+1 || end == digits || !followedBy(iEnd, ' ') || !followedBy(jEnd, ' ') ||
+			!followedBy(end, '\n') || !layout.holds(i) || !layout.holds(j) {
+			break
+		}
+		l.number++
+		entries = append(entries, entry{int(i) - layout.first, int(j) - layout.first, float64(sign * size), l.number})
+		start = end + 1
+	}
+	l.rest = text[start:]
+	return entries
 }
 
 func (l *lines) entry(layout entryLayout) (e entry, err error) {
@@ -64,7 +97,7 @@ func (l *lines) index(field string, layout entryLayout) (int, error) {
 	if err != nil {
 		return 0, l.locate(err)
 	}
-	if index < layout.first || layout.bits != unbounded && index-layout.first >= layout.bits {
+	if !layout.holds(int64(index)) {
 		return 0, l.errorf("the index %d is out of range: there are %d variables, numbered from %d", index, layout.bits, layout.first)
 	}
 	return index - layout.first, nil

@@ -2,9 +2,9 @@ package formats
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/qubo"
 )
 
@@ -24,8 +24,8 @@ type notes struct {
 }
 
 var (
-	signaturePattern = regexp.MustCompile(`^quboc ([a-z]+): (\d{1,10}) bits, (\d{1,15}) couplers$`)
-	vartypePattern   = regexp.MustCompile(`vartype\s*[:=]\s*([-_.a-zA-Z0-9]+)`)
+	signaturePattern = lazy.Regexp(`^quboc ([a-z]+): (\d{1,10}) bits, (\d{1,15}) couplers$`)
+	vartypePattern   = lazy.Regexp(`vartype\s*[:=]\s*([-_.a-zA-Z0-9]+)`)
 )
 
 func (n *notes) add(c comment) {
@@ -33,11 +33,11 @@ func (n *notes) add(c comment) {
 		n.labels = append(n.labels, comment{c.line, rest})
 	} else if rest, ok := strings.CutPrefix(c.text, "offset:"); ok {
 		n.offsets = append(n.offsets, comment{c.line, strings.TrimSpace(rest)})
-	} else if match := signaturePattern.FindStringSubmatch(c.text); match != nil {
+	} else if match := signaturePattern().FindStringSubmatch(c.text); match != nil {
 		n.signature, n.format = c, Format(match[1])
 		n.bits, _ = parseCount(match[2]) // the pattern lets only counts through
 		n.couplers, _ = parseCount(match[3])
-	} else if match := vartypePattern.FindStringSubmatch(c.text); match != nil {
+	} else if match := vartypePattern().FindStringSubmatch(c.text); match != nil {
 		n.vartype = comment{c.line, strings.ToUpper(match[1])}
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/qubo"
 )
 
@@ -24,7 +24,7 @@ const (
 	extraRole // an index, or what a sampler adds
 )
 
-var extraName = regexp.MustCompile(`^(|unnamed:_\d+|index|id|row|read|sample|chain_break_fraction|is_feasible|is_satisfied)$`)
+var extraName = lazy.Regexp(`^(|unnamed:_\d+|index|id|row|read|sample|chain_break_fraction|is_feasible|is_satisfied)$`)
 
 func roleOf(name string) role {
 	switch name = strings.ReplaceAll(strings.ToLower(name), " ", "_"); {
@@ -32,7 +32,7 @@ func roleOf(name string) role {
 		return energyRole
 	case name == occurrencesName:
 		return occurrencesRole
-	case extraName.MatchString(name):
+	case extraName().MatchString(name):
 		return extraRole
 	}
 	return variableRole

@@ -5,19 +5,20 @@ package data
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/quboc/quboc/internal/lazy"
 )
 
 var (
-	separatorLine      = regexp.MustCompile(`^"?(?i:sep)=([[:punct:]\t ])"?[,;\t]*\n`)
-	commaBetweenDigits = regexp.MustCompile(`\d,\d`)
-	decimalCommaCell   = regexp.MustCompile(`^-?[\d.]+(,\d+)?$`)
+	separatorLine      = lazy.Regexp(`^"?(?i:sep)=([[:punct:]\t ])"?[,;\t]*\n`)
+	commaBetweenDigits = lazy.Regexp(`\d,\d`)
+	decimalCommaCell   = lazy.Regexp(`^-?[\d.]+(,\d+)?$`)
 )
 
 // readDelimited reads CSV and TSV.
 func readDelimited(in *input, text string) (contents, error) {
-	if match := separatorLine.FindStringSubmatch(text); match != nil {
+	if match := separatorLine().FindStringSubmatch(text); match != nil {
 		return splitTable(in, text[len(match[0])-1:], match[1][0]) // the line stays, empty, to be counted
 	}
 	separator := guessSeparator(text)
@@ -66,7 +67,7 @@ func guessSeparator(text string) byte {
 		}
 		return ','
 	}
-	if rowsSplit(sample, ',') > 2*most || rowsSplit(commaBetweenDigits.ReplaceAllString(sample, "0"), ',') > most {
+	if rowsSplit(sample, ',') > 2*most || rowsSplit(commaBetweenDigits().ReplaceAllString(sample, "0"), ',') > most {
 		return ','
 	}
 	return best
@@ -150,7 +151,7 @@ func commaOrDecimalMark(in *input, text string, pairs *table) contents {
 		return pairs
 	}
 	for _, r := range column.body {
-		if cell := r.cell(column.columns[0]); cell != "" && !decimalCommaCell.MatchString(cell) {
+		if cell := r.cell(column.columns[0]); cell != "" && !decimalCommaCell().MatchString(cell) {
 			return pairs
 		}
 	}

@@ -2,14 +2,14 @@ package data
 
 import (
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/internal/number"
 )
 
-var problemLine = regexp.MustCompile(`^p\s+[a-z]+\s+\d`)
+var problemLine = lazy.Regexp(`^p\s+[a-z]+\s+\d`)
 
 // dimacsLines yields the lines that are not comments. SATLIB ends a file with "%" and a stray 0.
 func dimacsLines(text string) iter.Seq2[int, string] {
@@ -31,7 +31,7 @@ func firstDIMACSLine(text string) (int, string) {
 
 func isDIMACS(text string) bool {
 	_, line := firstDIMACSLine(text)
-	return problemLine.MatchString(line)
+	return problemLine().MatchString(line)
 }
 
 func readDIMACS(in *input, text string) (contents, error) {

@@ -5,13 +5,13 @@ package data
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/internal/number"
 )
 
@@ -175,14 +175,14 @@ func (t *table) findColumns() {
 }
 
 // failedNumber matches what programs write in place of a number. Among numbers it does not make a header.
-var failedNumber = regexp.MustCompile(`^(?i:nan|n/?a|null|none|[-+]?inf|-|#[a-z/0]+[!?]?)$`)
+var failedNumber = lazy.Regexp(`^(?i:nan|n/?a|null|none|[-+]?inf|-|#[a-z/0]+[!?]?)$`)
 
 // startsWithHeader reports whether the first row has text, or is numbers that label the columns beside an
 // empty corner, as pandas writes them. Other numbers after an empty cell are data with a hole in it.
 func (t *table) startsWithHeader() bool {
 	first := t.body[0]
 	if texts := countFunc(first.cells, isText); texts > 0 {
-		return texts == first.filled() || texts > countFunc(first.cells, failedNumber.MatchString)
+		return texts == first.filled() || texts > countFunc(first.cells, failedNumber().MatchString)
 	}
 	if t.cell(0, 0) != "" || first.filled() != t.width()-1 || len(t.body) == 1 {
 		return false
@@ -231,7 +231,7 @@ func (t *table) dropTotal() {
 	if last < 1 || t.width() == 1 {
 		return
 	}
-	label := slices.IndexFunc(t.columns, func(column int) bool { return totalLabel.MatchString(t.body[last].cell(column)) })
+	label := slices.IndexFunc(t.columns, func(column int) bool { return totalLabel().MatchString(t.body[last].cell(column)) })
 	if label < 0 {
 		return
 	}
@@ -244,7 +244,7 @@ func (t *table) dropTotal() {
 	t.body = t.body[:last]
 }
 
-var totalLabel = regexp.MustCompile(`^(?i:(grand )?totals?|sum):?$`)
+var totalLabel = lazy.Regexp(`^(?i:(grand )?totals?|sum):?$`)
 
 // endsWithSums reports whether each cell of the last row, but for its label, is empty or the sum of its column.
 // Zeros, and a copy of the only other row, prove nothing.

@@ -4,12 +4,12 @@ package data
 // 1,234.5 and 1 234); only the likes of 1,234 and 1.234 have two, and then the other cells decide.
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/internal/number"
 )
 
@@ -41,8 +41,8 @@ const currencies = "$€£¥₹"
 
 var (
 	// Groups are of three digits, or of two before the last three as in India.
-	pointNumeral = regexp.MustCompile(`^\+?([1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
-	commaNumeral = regexp.MustCompile(`^\+?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
+	pointNumeral = lazy.Regexp(`^\+?([1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?$`)
+	commaNumeral = lazy.Regexp(`^\+?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
 
 	plainSigns     = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00A0", " ", "\u202F", " ", "\u2009", " ", "'", " ", "\u2019", " ")
 	fromPointStyle = strings.NewReplacer(",", "", " ", "")
@@ -63,12 +63,12 @@ func readNumeral(cell string) numeral {
 	}
 	text, scale := undecorated(plainSigns.Replace(width.Fold.String(cell)))
 	var result numeral
-	if pointNumeral.MatchString(text) {
+	if pointNumeral().MatchString(text) {
 		if n, err := parseNumber(fromPointStyle.Replace(text)); err == nil {
 			result.fits, result.withPoint = decimalPoint, n.Mul(scale)
 		}
 	}
-	if commaNumeral.MatchString(text) {
+	if commaNumeral().MatchString(text) {
 		if n, err := parseNumber(fromCommaStyle.Replace(text)); err == nil {
 			result.fits, result.withComma = result.fits|decimalComma, n.Mul(scale)
 		}

@@ -5,19 +5,19 @@ package data
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/quboc/quboc/internal/lazy"
 	"github.com/quboc/quboc/internal/number"
 )
 
-var tsplibStart = regexp.MustCompile(`^\s*(NAME|TYPE|COMMENT|DIMENSION|EDGE_WEIGHT_\w+)\s*:`)
+var tsplibStart = lazy.Regexp(`^\s*(NAME|TYPE|COMMENT|DIMENSION|EDGE_WEIGHT_\w+)\s*:`)
 
 func isTSPLIB(text string) bool {
 	for _, line := range contentLines(text) {
-		return tsplibStart.MatchString(line) && strings.Contains(text, "DIMENSION")
+		return tsplibStart().MatchString(line) && strings.Contains(text, "DIMENSION")
 	}
 	return false
 }

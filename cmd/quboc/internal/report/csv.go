@@ -3,17 +3,16 @@ package report
 import (
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/quboc/quboc/backends"
 	"github.com/quboc/quboc/cmd/quboc/internal/draw"
 	"github.com/quboc/quboc/cmd/quboc/internal/input"
 	"github.com/quboc/quboc/compiler"
+	"github.com/quboc/quboc/internal/lazy"
 )
 
 // bareTable is the name of a bare QUBO's one table.
@@ -142,9 +141,7 @@ func cell(v compiler.Value) string {
 
 // formulaStart finds where a spreadsheet might begin a formula: at the start of the text, or after what
 // it might split the text at, as it does at semicolons in much of the world.
-var formulaStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[;\t\r\n])([\pZ\pC"]*[-=+@－＝＋＠])`)
-})
+var formulaStart = lazy.Regexp(`(^|[;\t\r\n])([\pZ\pC"]*[-=+@－＝＋＠])`)
 
 // textCell puts an apostrophe before whatever could be taken for a formula.
 func textCell(text string) string {
